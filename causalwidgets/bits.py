@@ -1,0 +1,52 @@
+"""Sets of small integers as the bits of one integer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+
+def bits(mask: int) -> list[int]:
+    """The members of a set, in rising order.
+
+    >>> bits(0b1101)
+    [0, 2, 3]
+    """
+    found = []
+    while mask:
+        member = mask.bit_length() - 1
+        found.append(member)
+        mask ^= 1 << member
+    found.reverse()
+    return found
+
+
+def mask_of(members: Iterable[int]) -> int:
+    mask = 0
+    for member in members:
+        mask |= 1 << member
+    return mask
+
+
+def union(sets: Sequence[int], mask: int) -> int:
+    """The union of `sets[i]` over the members i of `mask`."""
+    found = 0
+    while mask:
+        member = mask.bit_length() - 1
+        found |= sets[member]
+        mask ^= 1 << member
+    return found
+
+
+def closure(neighbours: Sequence[int], start: int, within: int) -> int:
+    """`start`, and all that it reaches by steps to neighbours in `within`."""
+    found = pending = start
+    within &= ~start
+    while pending:
+        member = pending.bit_length() - 1
+        new = neighbours[member] & within
+        pending ^= 1 << member
+        if new:
+            within ^= new
+            found |= new
+            pending |= new
+    return found

@@ -1,0 +1,1 @@
+"""Formulas as immutable values, and their printers."""

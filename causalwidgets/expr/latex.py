@@ -1,0 +1,80 @@
+"""Formulas as LaTeX."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from causalwidgets.expr.nodes import CFactor, branches
+from causalwidgets.expr.printer import Printer, Row
+from causalwidgets.expr.typeset import name_latex, text_latex
+from causalwidgets.variables import Constant
+
+if TYPE_CHECKING:
+    from causalwidgets.expr.formula import Formula
+
+
+def equation(*sides: Formula | None, sets: Mapping[str, Sequence[str]] | None = None) -> str:
+    r"""The sides joined by equals signs. With `sets`, what belongs to the i-th is wrapped in `\htmlData{set=i}`."""
+    formulas = [side for side in sides if side is not None]
+    return (_Tagged(formulas, sets) if sets else _Latex(formulas)).equation()
+
+
+class _Latex(Printer):
+    bar = r" \mid "
+    do = r"\mathrm{do}(%s)"
+    equals = "{=}"
+    space = r"\, "
+    times = r"\quad \times "
+    brackets = r"\Bigl[%s\Bigr]"
+    fraction = r"\frac{%s}{%s}"
+    sum = r"\sum_{%s} "
+    part = "Q_{%d}"
+    indicator = r"\mathbf{1}[%s]"
+    where = r"\text{where}\quad "
+
+    def name(self, name: str) -> str:
+        # X1 and X_1 look alike as subscripts, so where a graph has both the second is spelt out.
+        return name_latex(name, "_" not in name or not self.scope.knows(name.rstrip("'").replace("_", "")))
+
+    def constant(self, constant: Constant) -> str:
+        value = constant.value
+        return text_latex(value, "rm") if isinstance(value, str) else f"{{{value}}}" if value < 0 else str(value)
+
+    def world(self, variable: str, settings: str) -> str:
+        return f"{variable if len(variable) == 1 else '{' + variable + '}'}_{{{settings}}}"
+
+    def width(self, printed: str) -> int:
+        return len(printed) - 5 * printed.count("\\") - 2 * printed.count("{") - printed.count("_")
+
+    def join(self, rows: list[Row]) -> str:
+        if len(rows) == 1:
+            return " ".join(rows[0]).lstrip()
+        lines = " \\\\\n".join(f"{head} &{rest}".lstrip() for head, rest in rows)
+        return f"\\begin{{aligned}}\n{lines}\n\\end{{aligned}}"
+
+
+class _Tagged(_Latex):
+    """Tags the names of sets where the equation has any, and otherwise the symbols of their members."""
+
+    def __init__(self, formulas: Sequence[Formula], sets: Mapping[str, Sequence[str]]) -> None:
+        super().__init__(formulas)
+        self._sets = {label: position for position, label in enumerate(sets)}
+        self._members: dict[str, int] = {}
+        roots = [formula.root for formula in formulas]
+        nodes = roots + [arg for root in roots for branch in branches(root) for arg in branch.args]
+        if not any(isinstance(node, CFactor) for node in nodes):
+            self._members = {name: self._sets[label] for label in reversed(list(sets)) for name in sets[label]}
+
+    def set_name(self, label: str) -> str:
+        return _tag(self._sets.get(label), name_latex(label))
+
+    def mark(self, variable: str, printed: str) -> str:
+        return _tag(self._members.get(variable), printed)
+
+    def width(self, printed: str) -> int:
+        return super().width(printed) - 9 * printed.count("\\htmlData")
+
+
+def _tag(position: int | None, printed: str) -> str:
+    return printed if position is None else f"\\htmlData{{set={position}}}{{{printed}}}"

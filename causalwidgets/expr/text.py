@@ -1,0 +1,63 @@
+"""Formulas as plain text."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import TYPE_CHECKING
+
+from causalwidgets.expr.nodes import Leaf, Node
+from causalwidgets.expr.printer import Printer, Row
+from causalwidgets.variables import Constant
+
+if TYPE_CHECKING:
+    from causalwidgets.expr.formula import Formula
+
+_BARE = re.compile(r"\w[\w.%-]*")
+
+
+def equation(*sides: Formula | None) -> str:
+    """The sides joined by equals signs."""
+    return _Text([side for side in sides if side is not None]).equation()
+
+
+def name_text(name: str) -> str:
+    """A name as a cell takes it: quoted where it has spaces or punctuation."""
+    stem = name.rstrip("'") or name
+    return name if _BARE.fullmatch(stem) else json.dumps(stem, ensure_ascii=False) + name[len(stem) :]
+
+
+def constant_text(constant: Constant) -> str:
+    return json.dumps(constant.value, ensure_ascii=False)
+
+
+class _Text(Printer):
+    bar = " | "
+    do = "do(%s)"
+    equals = "="
+    space = " "
+    times = "  * "
+    brackets = "[%s]"
+    fraction = "%s / %s"
+    sum = "Σ_{%s} "
+    part = "Q_%d"
+    indicator = "1[%s]"
+    where = "where "
+
+    def name(self, name: str) -> str:
+        return name_text(name)
+
+    def constant(self, constant: Constant) -> str:
+        return constant_text(constant)
+
+    def world(self, variable: str, settings: str) -> str:
+        return f"{variable}[{settings}]"
+
+    def side(self, node: Node, printed: str) -> str:
+        return printed if isinstance(node, Leaf) or node in self.parts else self.brackets % printed
+
+    def width(self, printed: str) -> int:
+        return len(printed)
+
+    def join(self, rows: list[Row]) -> str:
+        return "\n".join(f"{head} {rest}" if head else "  " * bool(i) + rest for i, (head, rest) in enumerate(rows))

@@ -1,0 +1,1 @@
+"""Causal diagrams: their structure, separation, projection and layout."""

@@ -1,0 +1,71 @@
+"""The acyclic directed mixed graph that the algorithms work on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from causalwidgets.bits import bits, closure, mask_of, union
+
+
+class ADMG:
+    """Nodes are numbered in a topological order, and a set of nodes is an integer's bits.
+
+    A projection keeps the numbering of the graph it came from, so `nodes` may have gaps.
+    """
+
+    __slots__ = ("_lineages", "children", "index", "names", "nodes", "parents", "siblings")
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        index: Mapping[str, int],
+        nodes: int,
+        parents: Sequence[int],
+        children: Sequence[int],
+        siblings: Sequence[int],
+    ) -> None:
+        self.names = names
+        self.index = index
+        self.nodes = nodes
+        self.parents = parents
+        self.children = children
+        self.siblings = siblings  # joined by a bidirected edge
+        self._lineages: dict[int, list[int]] = {}
+
+    def mask(self, names: Iterable[str]) -> int:
+        return mask_of(map(self.index.__getitem__, names))
+
+    def named(self, nodes: int) -> tuple[str, ...]:
+        return tuple(map(self.names.__getitem__, bits(nodes)))
+
+    def parents_of(self, nodes: int) -> int:
+        """The parents of a set that are outside it."""
+        return union(self.parents, nodes) & ~nodes
+
+    def ancestors(self, nodes: int, within: int = -1) -> int:
+        """The nodes and their ancestors in the subgraph on `within`."""
+        return closure(self.parents, nodes, within)
+
+    def descendants(self, nodes: int, within: int = -1) -> int:
+        """The nodes and their descendants in the subgraph on `within`."""
+        return closure(self.children, nodes, within)
+
+    def district(self, nodes: int, within: int = -1) -> int:
+        """The c-components that hold the nodes, in the subgraph on `within`."""
+        return closure(self.siblings, nodes, within)
+
+    def districts(self, within: int) -> list[int]:
+        """The c-components of the subgraph on `within`, in the order of their first nodes."""
+        found = []
+        while within:
+            found.append(closure(self.siblings, within & -within, within))
+            within ^= found[-1]
+        return found
+
+    def lineages(self, removed: int) -> Sequence[int]:
+        """Each node's ancestors in the graph without `removed`, for callers that ask about many sets."""
+        if removed not in self._lineages:
+            table = self._lineages[removed] = [0] * len(self.names)
+            for node in bits(self.nodes & ~removed):
+                table[node] = union(table, self.parents[node]) | 1 << node
+        return self._lineages[removed]

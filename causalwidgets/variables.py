@@ -1,0 +1,62 @@
+"""The values that variables take, and variables under interventions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """An unspecified value, such as x or x'. Two symbols of one variable stand for different values."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """A stated value, such as 1 or "drug"."""
+
+    value: int | float | str
+
+
+Value = Symbol | Constant
+V = TypeVar("V")
+
+
+@dataclass(frozen=True, slots=True)
+class Term(Generic[V]):
+    """A variable in the world where others are set, each to a value or to a term: Y[X=1, M=M[X=0]]."""
+
+    variable: str
+    world: tuple[tuple[str, V | Term[V]], ...] = ()
+    _hash: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        # Kept, so that a sub-term used many times is hashed once.
+        object.__setattr__(self, "_hash", hash((self.variable, self.world)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+def symbol_names(variables: Iterable[str]) -> dict[str, str]:
+    """Each variable's own symbol: its name in lower case, with a suffix where two would collide.
+
+    >>> symbol_names(["X", "Age", "age"])
+    {'X': 'x', 'Age': 'age', 'age': 'age_2'}
+    """
+    names = {variable: variable.lower() for variable in variables}
+    taken = set(names.values())
+    if len(taken) < len(names):
+        used: set[str] = set()
+        for variable in sorted(names):
+            name = stem = names[variable]
+            suffix = 1
+            while name in used or (suffix > 1 and name in taken):
+                suffix += 1
+                name = f"{stem}_{suffix}"
+            names[variable] = name
+            used.add(name)
+    return names
