@@ -41,6 +41,18 @@ class Term(Generic[V]):
         return self._hash
 
 
+def subterms(terms: Iterable[Term[V]]) -> list[Term[V]]:
+    """The terms and all those nested in them, each once."""
+    found = list(dict.fromkeys(terms))
+    seen = set(found)
+    for term in found:
+        for _, to in term.world:
+            if isinstance(to, Term) and to not in seen:
+                seen.add(to)
+                found.append(to)
+    return found
+
+
 def symbol_names(variables: Iterable[str]) -> dict[str, str]:
     """Each variable's own symbol: its name in lower case, with a suffix where two would collide.
 

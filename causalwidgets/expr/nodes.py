@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from causalwidgets.variables import Term
+from causalwidgets.bits import mask_of
+from causalwidgets.variables import Term, subterms
 
 SlotEvent = tuple[Term[int], int]
 
@@ -92,6 +93,12 @@ ZERO, ONE = Number(0, 0), Number(0, 1)
 
 def prob(of: int, given: int = 0, do: int = 0) -> Prob:
     return Prob(of | given | do, of, given, do)
+
+
+def counterfactual(of: Sequence[SlotEvent], given: Sequence[SlotEvent] = ()) -> Counterfactual:
+    events = (*of, *given)
+    slots = [to for term in subterms(term for term, _ in events) for _, to in term.world if isinstance(to, int)]
+    return Counterfactual(mask_of(slots + [slot for _, slot in events]), tuple(of), tuple(given))
 
 
 def equal(a: int, b: int) -> Equal:

@@ -73,6 +73,10 @@ class Scope:
             found |= 1 << self._further[further]
         return found
 
+    def further(self, slots: int) -> dict[int, int]:
+        """Those of the slots that are not their variable's first, by variable."""
+        return {self.variable(slot): slot for slot in bits(slots & ~self.first)}
+
     def select(self, slots: int, variables: int) -> int:
         """Those of the slots that belong to the variables."""
         found = slots & variables & self.first

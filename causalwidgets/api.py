@@ -1,0 +1,168 @@
+"""The public `Graph`, `Result` and `identify`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+from causalwidgets.derivation.step import Step
+from causalwidgets.errors import CausalError
+from causalwidgets.expr import text
+from causalwidgets.expr.formula import Formula
+from causalwidgets.graph.diagram import Diagram, Edge
+from causalwidgets.identify.answer import Answer, Verdict
+from causalwidgets.identify.witness import Hedge
+from causalwidgets.syntax.cell import read_diagram, read_query
+
+
+class Graph(Diagram):
+    """A causal diagram. `directed` and `bidirected` are pairs of names; `nodes` adds any that have no edge.
+
+    >>> Graph(directed=[("X", "M"), ("M", "Y")], bidirected=[("X", "Y")])
+    Graph.parse('X -> M; M -> Y; X <-> Y')
+    """
+
+    def __init__(
+        self,
+        directed: Iterable[Edge] = (),
+        bidirected: Iterable[Edge] = (),
+        nodes: Iterable[str] = (),
+        latent: Iterable[str] = (),
+    ) -> None:
+        super().__init__(
+            _edges("directed", directed),
+            _edges("bidirected", bidirected),
+            _names("nodes", nodes),
+            _names("latent", latent),
+        )
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        """Read the graph statements of a cell, such as `X -> M -> Y; X <-> Y`."""
+        return cls.wrap(read_diagram(_text("The graph", source)))
+
+    @classmethod
+    def wrap(cls, diagram: Diagram) -> Self:
+        graph = cls.__new__(cls)
+        vars(graph).update(vars(diagram))
+        return graph
+
+    def __str__(self) -> str:
+        name = text.name_text
+        joined = {node for edge in self.directed + self.bidirected for node in edge}
+        statements = [f"{name(a)} -> {name(b)}" for a, b in self.directed]
+        statements += [f"{name(a)} <-> {name(b)}" for a, b in self.bidirected]
+        statements += [name(node) for node in self.nodes if node not in joined and node not in self.latent]
+        statements += [f"latent {', '.join(map(name, self.latent))}"] if self.latent else []
+        return "; ".join(statements)
+
+    def __repr__(self) -> str:
+        return f"Graph.parse({str(self)!r})"
+
+    def _key(self) -> tuple[frozenset[object], ...]:
+        return tuple(map(frozenset, (self.nodes, self.directed, map(frozenset, self.bidirected), self.latent)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Graph) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        from causalwidgets.render.bundle import graph_bundle
+
+        return graph_bundle(self)
+
+
+class Result:
+    """What `identify` found. In a notebook it shows as the formula, the drawing and the derivation."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+    @property
+    def graph(self) -> Graph:
+        return Graph.wrap(self.answer.diagram)
+
+    @property
+    def identifiable(self) -> bool:
+        return self.answer.formula is not None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.answer.verdict
+
+    @property
+    def query(self) -> Formula:
+        """The question, in standard notation."""
+        return self.answer.question
+
+    @property
+    def formula(self) -> Formula | None:
+        """The query in terms of the available data, or None where it is not identifiable."""
+        return self.answer.formula
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.answer.steps
+
+    @property
+    def witness(self) -> Hedge | None:
+        """Where the query is not identifiable, the part of the graph that shows it."""
+        return self.answer.witness
+
+    def __repr__(self) -> str:
+        return text.equation(self.query, self.formula) + ("" if self.identifiable else f": {self.verdict}")
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        from causalwidgets.render.bundle import answer_bundle
+
+        return answer_bundle(self.answer)
+
+
+def identify(graph: Graph | str, query: str, available: str = "observations") -> Result:
+    """Find the formula for a query, or the proof that there is none.
+
+    This is the complete procedure of Tian and Pearl, "On the Identification of Causal Effects".
+
+    >>> identify("X -> M -> Y; X <-> Y", "P(Y | do(X))")
+    P(y | do(x)) = Σ_{m} P(m | x) Σ_{x'} P(y | x', m) P(x')
+    >>> identify("X -> Y; X <-> Y", "P(Y | do(X))").witness
+    Hedge(inner=('Y',), outer=('X', 'Y'))
+    """
+    diagram = graph if isinstance(graph, Diagram) else Graph.parse(graph)
+    if available != "observations":
+        raise CausalError(f'The only source is "observations", not {available!r}.')
+    return Result(Answer(diagram, read_query(_text("The query", query), diagram)))
+
+
+def _text(what: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise CausalError(f"{what} must be text, not {type(value).__name__}.")
+    return value
+
+
+def _items(argument: str, items: object) -> list[object]:
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise CausalError(f"{argument}= takes a list, not {items!r}. To read a graph from text, use Graph.parse.")
+    return sorted(items, key=repr) if isinstance(items, set | frozenset) else list(items)
+
+
+def _names(argument: str, names: object) -> list[str]:
+    found = []
+    for name in _items(argument, [names] if isinstance(names, str) else names):
+        if not (isinstance(name, str) and name):
+            raise CausalError(f"{argument}= has {name!r}, but a variable's name is text that is not empty.")
+        found.append(name)
+    return found
+
+
+def _edges(argument: str, edges: object) -> list[Edge]:
+    found = []
+    for edge in _items(argument, edges):
+        match edge:
+            case (a, b) if isinstance(a, str) and isinstance(b, str) and a and b:
+                found.append((a, b))
+            case _:
+                raise CausalError(f'{argument}= has {edge!r}, but an edge is a pair of names, such as ("X", "Y").')
+    return found

@@ -1,0 +1,1 @@
+"""Derivations as data: steps, and the table of rules that they cite."""

@@ -1,0 +1,41 @@
+"""One step of a derivation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from causalwidgets.expr.formula import Formula
+
+
+@dataclass(frozen=True, slots=True)
+class SetName:
+    """In a sentence, the label of one of the step's sets, such as `D` or `S_1`."""
+
+    label: str
+
+    def __str__(self) -> str:
+        return self.label
+
+
+Phrase = str | SetName | Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """An equation that holds in every model of the graph or, without `left` and `right`, a fact about the graph."""
+
+    rule: str  # a key of `rules.RULES`
+    sentence: tuple[Phrase, ...]  # why the rule applies here; its strings are plain text
+    sets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    left: Formula | None = None
+    right: Formula | None = None
+    via: Formula | None = None  # what `left` equals first, where `right` is that written out
+    within: tuple[str, ...] | None = None  # the subgraph in question; None is the whole graph
+    cut_into: tuple[str, ...] = ()  # nodes whose incoming edges are cut
+    cut_out_of: tuple[str, ...] = ()  # nodes whose outgoing arrows are cut
+    routine: bool = False  # algebra that a reader may skip
+
+    @property
+    def explanation(self) -> str:
+        return "".join(map(str, self.sentence))

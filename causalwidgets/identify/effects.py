@@ -1,0 +1,43 @@
+"""Causal effects: Tian and Pearl's Algorithm 2, extended to conditional effects."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from causalwidgets.bits import union
+from causalwidgets.graph.admg import ADMG
+from causalwidgets.identify.factorisation import NO_SIDE, Factor, Factorisation, Side
+
+
+class Effect(NamedTuple):
+    """P(outcomes | do(treatments), evidence), for disjoint sets of nodes."""
+
+    outcomes: int
+    treatments: int
+    evidence: int = 0
+
+
+def relevant_part(graph: ADMG, effect: Effect) -> int:
+    """The set D whose c-factor gives the effect.
+
+    With no evidence it is the outcomes' ancestors once the treatments are gone. With evidence, Q[D] falls into
+    blocks that share no summed variable, and those without an outcome cancel from P(y, z) / P(z), whether or not
+    they are identifiable. What is left is what the IDC algorithm of Shpitser and Pearl leaves, so it is complete.
+    """
+    outcomes, treatments, evidence = effect
+    ancestors = graph.ancestors(outcomes | evidence, ~treatments)
+    if not evidence:
+        return ancestors
+    found, new = 0, outcomes
+    while new:
+        found |= new
+        joined = union(graph.siblings, new) | union(graph.parents, new) & ~evidence
+        new = (joined | union(graph.children, new & ~evidence)) & ancestors & ~found
+    return found
+
+
+def factorise(graph: ADMG, effect: Effect) -> Factorisation:
+    part = relevant_part(graph, effect)
+    factors = tuple([Factor(component, {}) for component in graph.districts(part)])
+    top = Side(part & ~(effect.outcomes | effect.evidence), factors)
+    return Factorisation(top, Side(top.over | effect.outcomes, factors) if part & effect.evidence else NO_SIDE)

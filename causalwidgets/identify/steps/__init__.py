@@ -1,0 +1,1 @@
+"""Derivations, written from the record that identification keeps."""

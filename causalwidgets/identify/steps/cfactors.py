@@ -1,0 +1,112 @@
+"""The steps of Identify, and of putting the c-factors together."""
+
+from __future__ import annotations
+
+from causalwidgets.derivation.step import SetName
+from causalwidgets.expr.nodes import CFactor, Node, product, ratio, sum_over
+from causalwidgets.graph.admg import ADMG
+from causalwidgets.identify.cfactors import CFactors, Descent, runs
+from causalwidgets.identify.factorisation import Assembly, Side, Stuck
+from causalwidgets.identify.steps.writer import WRITTEN_OUT, Writer
+
+
+def write_descent(writer: Writer, cfactors: CFactors, descent: Descent) -> None:
+    graph = cfactors.algebra.graph
+    whole = None
+    for position, nodes in enumerate(descent.sets):
+        factor = writer.cfactor(graph, nodes, "A" if position % 2 else "S")
+        node, rewrites = cfactors.known[nodes, descent.source]
+        if writer.is_new((graph, nodes, descent.source)):
+            if whole is None:
+                _write_start(writer, graph, factor, node)
+            else:
+                (_write_margin if position % 2 else _write_split)(writer, factor, whole, node)
+            writer.rewrites(cfactors.algebra.log[rewrites])
+        whole = factor
+
+
+def _write_start(writer: Writer, graph: ADMG, factor: CFactor, node: Node) -> None:
+    nodes = factor.of
+    if nodes.bit_count() == 1 and not graph.siblings[nodes.bit_length() - 1]:
+        rule = "tian-pearl/theorem-7"
+        why = f"setting its parents ({writer.names(factor.do)}) is the same as seeing them"
+        sentence: tuple[str | SetName, ...] = (
+            f"{writer.names(nodes)} has no bidirected edge, so {why if factor.do else 'its factor is its distribution'}.",
+        )
+    else:
+        rule = "tian-pearl/lemma-1"
+        sentence = (
+            *writer.defined(factor),
+            " is a c-component among its ancestors, so its factor has one term for each member, "
+            "given the earlier variables that bear on it.",
+        )
+    sets = {factor.label: nodes}
+    writer.add(rule, *sentence, sets=sets, equation=(factor, node), general=True, within=factor.free)
+
+
+def _write_margin(writer: Writer, factor: CFactor, whole: CFactor, node: Node) -> None:
+    dropped = whole.of ^ factor.of
+    writer.add(
+        "tian-pearl/lemma-3",
+        "Within ",
+        SetName(whole.label),
+        f", {writer.subject(dropped, 'is not an ancestor', 'are not ancestors')} of ",
+        *writer.defined(factor),
+        f", so {'it sums' if dropped.bit_count() == 1 else 'they sum'} out.",
+        sets={whole.label: whole.of, factor.label: factor.of},
+        equation=_spelt(factor, sum_over(dropped, whole), node),
+        general=True,
+        within=whole.of,
+    )
+
+
+def _write_split(writer: Writer, factor: CFactor, whole: CFactor, node: Node) -> None:
+    above, below = [], []
+    for through, before in runs(factor.of, whole.of):
+        above.append(sum_over(whole.of ^ through, whole))
+        below += [sum_over(whole.of ^ before, whole)] if before else []
+    writer.add(
+        "tian-pearl/lemma-4",
+        "Within ",
+        SetName(whole.label),
+        f", no bidirected edge joins {writer.names(whole.of ^ factor.of, 'or')} to ",
+        *writer.defined(factor),
+        ", so its factor divides out.",
+        sets={whole.label: whole.of, factor.label: factor.of},
+        equation=_spelt(factor, ratio(product(above), product(below)), node),
+        general=True,
+        within=whole.of,
+    )
+
+
+def _spelt(factor: CFactor, rule_gives: Node, node: Node) -> tuple[Node, ...]:
+    return (factor, rule_gives, node) if node.terms <= WRITTEN_OUT else (factor, rule_gives)
+
+
+def substituted(assembly: Assembly) -> Node:
+    """The factorisation with each c-factor's formula in its place, before any algebra."""
+
+    def side(part: Side) -> Node:
+        nodes = (
+            assembly.algebra.rename(assembly.cfactors.compute(assembly.descents[factor.component]), factor.slots)
+            for factor in part.factors
+        )
+        return sum_over(part.over, product(nodes))
+
+    return ratio(*map(side, assembly.factorisation))
+
+
+def write_hedge(writer: Writer, graph: ADMG, stuck: Stuck) -> None:
+    inner = writer.cfactor(graph, stuck.component, "D")
+    for descent in stuck.descents:
+        outer = writer.cfactor(graph, descent.sets[-1], "F", numbered=False)
+        writer.add(
+            "shpitser-pearl/hedge",
+            *writer.defined(outer),
+            " is one c-component, and each of its nodes is an ancestor of ",
+            *writer.defined(inner),
+            f" within it, so no data can separate the influence of {writer.names(outer.of ^ inner.of)} "
+            "from the confounding: the two sets form a hedge.",
+            sets={outer.label: outer.of, inner.label: inner.of},
+            within=outer.of,
+        )

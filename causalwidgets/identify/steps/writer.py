@@ -1,0 +1,102 @@
+"""Collects the steps of one derivation, and names their sets."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from causalwidgets.derivation.step import Phrase, SetName, Step
+from causalwidgets.derivation.words import agree, listed
+from causalwidgets.expr.formula import Formula
+from causalwidgets.expr.nodes import CFactor, Node, product, ratio, sum_over
+from causalwidgets.graph.admg import ADMG
+from causalwidgets.identify.problem import Problem
+from causalwidgets.simplify.algebra import Rewrite
+
+WRITTEN_OUT = 24  # the most terms that a step on the way spells out
+
+_REWRITES = {
+    "probability/sum-out": "These terms are one distribution, so summing over {} leaves its margin.",
+    "probability/cancel": "The factors above and below the line that are the same cancel.",
+    "probability/chain-rule": "The chain rule joins the terms for {}; the graph makes any added condition irrelevant.",
+    "probability/conditioning": "Dividing by the probability of {} conditions on it.",
+}
+
+
+class Writer:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.scope = problem.scope
+        self.steps: list[Step] = []
+        self._labels: dict[tuple[ADMG, int], str] = {}
+        self._used: Counter[str] = Counter()
+        self._written: set[object] = set()
+
+    def add(
+        self,
+        rule: str,
+        *sentence: Phrase,
+        sets: Mapping[str, int] | None = None,
+        equation: tuple[Node, ...] = (),
+        general: bool = False,
+        within: int | None = None,
+        cut_into: int = 0,
+        cut_out_of: int = 0,
+        routine: bool = False,
+    ) -> None:
+        """Add a step. `equation` is (left, right) or (left, via, right)."""
+        named = self.problem.graph.named
+        sides = [Formula(node, self.scope, general) for node in equation]
+        self.steps.append(
+            Step(
+                rule,
+                tuple(phrase for phrase in sentence if phrase != ""),
+                {label: named(nodes) for label, nodes in (sets or {}).items() if nodes},
+                left=sides[0] if sides else None,
+                right=sides[-1] if sides else None,
+                via=sides[1] if sides[2:] else None,
+                within=None if within is None else named(within),
+                cut_into=named(cut_into),
+                cut_out_of=named(cut_out_of),
+                routine=routine,
+            )
+        )
+
+    def is_new(self, key: object) -> bool:
+        """True the first time only, so that what two parts of a derivation share is said once."""
+        return key not in self._written and not self._written.add(key)  # type: ignore[func-returns-value]
+
+    def rewrites(self, log: Iterable[Rewrite]) -> None:
+        """Add the algebra as routine steps."""
+        for rule, over, top, bottom, result in log:
+            left = sum_over(over, ratio(product(top), product(bottom)))
+            if left.terms <= WRITTEN_OUT and self.is_new((over, *top, None, *bottom)):
+                terms = bottom or top
+                about = self.scope.variables(over or sum({getattr(term, "of", 0) for term in terms}))
+                sets = {"W": about if rule != "probability/cancel" else 0}
+                sentence = _REWRITES[rule].format(self.names(about))
+                self.add(rule, sentence, sets=sets, equation=(left, product(result)), general=True, routine=True)
+
+    def names(self, nodes: int, joiner: str = "and") -> str:
+        return listed(self.problem.graph.named(nodes), joiner)
+
+    def subject(self, nodes: int, one: str, several: str) -> str:
+        """The names, and the verb that agrees with them."""
+        return f"{self.names(nodes)} {agree(nodes.bit_count(), one, several)}"
+
+    def label(self, graph: ADMG, nodes: int, letter: str, numbered: bool = True) -> str:
+        """The name of a set, which it keeps for the rest of the derivation."""
+        if (graph, nodes) not in self._labels:
+            plain = not numbered and self.is_new(letter)
+            self._used[letter] += not plain
+            self._labels[graph, nodes] = letter if plain else f"{letter}_{self._used[letter]}"
+        return self._labels[graph, nodes]
+
+    def cfactor(self, graph: ADMG, nodes: int, letter: str, numbered: bool = True) -> CFactor:
+        parents = graph.parents_of(nodes)
+        return CFactor(nodes | parents, nodes, parents, self.label(graph, nodes, letter, numbered))
+
+    def defined(self, factor: CFactor) -> tuple[Phrase, ...]:
+        """`D = {M, Y}`."""
+        members = listed(self.problem.graph.named(self.scope.variables(factor.of)), "")
+        return SetName(factor.label), " = {" + members.replace("  ", ", ") + "}"

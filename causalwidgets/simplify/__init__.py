@@ -1,0 +1,1 @@
+"""Rewrites of a formula that the graph justifies."""
