@@ -1,0 +1,65 @@
+# Each target does its own set-up in .venv, and redoes only what is out of date.
+PYTHON ?= python3
+BIN := .venv/bin
+VENV := .venv/pyvenv.cfg
+INSTALLED := .venv/.installed
+MODULES := js/node_modules/.package-lock.json
+EXTENSION := causalwidgets/labextension
+BUILT := $(EXTENSION)/static/style.js
+LINK := .venv/share/jupyter/labextensions/causalwidgets
+JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json)
+
+.PHONY: help setup lab test lint check-install
+.DELETE_ON_ERROR:
+
+help:
+	@echo "make lab            open JupyterLab on the first tutorial (options for it go in ARGS)"
+	@echo "make test           run the tests (options for pytest go in ARGS)"
+	@echo "make lint           run the linters, the type checkers and the import check"
+	@echo "make check-install  install a wheel and a git URL in new environments, and try each in JupyterLab"
+
+setup: $(INSTALLED) $(BUILT)
+
+lab: setup
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m jupyterlab notebooks/01-first-five-minutes.ipynb $(ARGS)
+
+test: setup
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(INSTALLED) $(MODULES)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd js && npm run --silent lint && npm run --silent typecheck
+
+check-install: setup
+	$(BIN)/python -m pytest tests/browser/check_install.py $(ARGS)
+
+$(VENV):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "Python 3.11 or later is needed, and '$(PYTHON)' is missing or older. To name another: make PYTHON=python3.12"; \
+	  exit 1; }
+	@$(PYTHON) -m venv .venv || { \
+	  rm -f $@; echo "Python cannot make a virtual environment. On Debian or Ubuntu: apt install python3-venv"; exit 1; }
+
+# The extension is linked, not copied, so that JupyterLab finds each new build.
+$(INSTALLED): pyproject.toml | $(VENV)
+	rm -rf $(LINK)
+	mkdir -p $(EXTENSION) $(dir $(LINK))
+	SKIP_JUPYTER_BUILDER=1 $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	rm -rf $(LINK)
+	ln -s ../../../../$(EXTENSION) $(LINK)
+	touch $@
+
+$(MODULES): js/package.json js/package-lock.json
+	@node -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)' \
+	  2>/dev/null && command -v npm >/dev/null || { \
+	  echo "Node.js 20.19 or later, with npm, is needed to build the JupyterLab extension. See https://nodejs.org"; \
+	  exit 1; }
+	cd js && npm ci --no-audit --no-fund
+	touch $@
+
+$(BUILT): $(MODULES) $(JS_SOURCES)
+	cd js && npm run build
+	touch $@
