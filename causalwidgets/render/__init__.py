@@ -1,0 +1,1 @@
+"""Graphs and answers as view data, SVG, HTML, LaTeX and plain text."""

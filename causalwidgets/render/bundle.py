@@ -1,0 +1,28 @@
+"""What a notebook saves for an output: one entry for each kind of viewer."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from causalwidgets.expr import latex
+from causalwidgets.graph.diagram import Diagram
+from causalwidgets.identify.answer import Answer
+from causalwidgets.render import html, plain
+from causalwidgets.render.figure import Figure
+from causalwidgets.render.view import MIME_TYPE, view_data
+
+
+def graph_bundle(diagram: Diagram) -> dict[str, Any]:
+    figure = Figure(diagram)
+    return {MIME_TYPE: view_data(figure), "text/html": html.graph_html(figure), "text/plain": plain.graph_text(diagram)}
+
+
+def answer_bundle(answer: Answer) -> dict[str, Any]:
+    figure = Figure(answer.diagram, answer.roles)
+    verdict = "" if answer.formula is not None else rf"\quad \text{{({answer.verdict})}}"
+    return {
+        MIME_TYPE: view_data(figure, answer),
+        "text/html": html.answer_html(figure, answer),
+        "text/latex": f"$\\displaystyle {latex.equation(answer.question, answer.formula)}{verdict}$",
+        "text/plain": plain.answer_text(answer),
+    }

@@ -1,0 +1,67 @@
+"""HTML for places without the extension.
+
+An untrusted notebook strips styles, inline SVG and MathML, so this uses only plain tags, an image and `$` math.
+"""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from html import escape
+
+from causalwidgets.derivation.rules import RULES
+from causalwidgets.derivation.step import Phrase, SetName, Step
+from causalwidgets.expr import latex
+from causalwidgets.expr.typeset import name_latex
+from causalwidgets.identify.answer import Answer
+from causalwidgets.render import plain, svg
+from causalwidgets.render.figure import Figure
+
+# Beyond these, a page that cannot zoom or fold shows nothing legible, and the notebook only grows.
+MAX_NODES = 300
+MAX_STEPS = 100
+_DELIMITER = re.compile(r"[$\\]")
+
+
+def graph_html(figure: Figure) -> str:
+    diagram = figure.diagram
+    summary = plain.graph_summary(diagram)
+    if len(diagram.nodes) > MAX_NODES:
+        return f"<p>{summary}. Open the notebook in JupyterLab, with causalwidgets installed, to see it drawn.</p>"
+    source = b64encode(svg.draw(figure).encode()).decode()
+    return f'<p><img src="data:image/svg+xml;base64,{source}" width="{svg.size(figure)[0]}" alt="{summary}"></p>'
+
+
+def answer_html(figure: Figure, answer: Answer) -> str:
+    steps = "".join(map(_step, answer.steps[:MAX_STEPS]))
+    omitted = len(answer.steps) - MAX_STEPS
+    rest = f"<p>The result's <code>steps</code> has {omitted:,} more.</p>" if omitted > 0 else ""
+    return (
+        f"<div><p><strong>{answer.verdict.capitalize()}.</strong> {_text(answer.reading)}</p>"
+        f"{_display(latex.equation(answer.question, answer.formula))}"
+        f"{''.join(f'<p>{_text(remark)}</p>' for remark in answer.remarks)}{graph_html(figure)}"
+        f"<details{' open' * (answer.formula is None)}><summary>Derivation</summary><ol>{steps}</ol>{rest}</details></div>"
+    )
+
+
+def _step(step: Step) -> str:
+    rule = RULES[step.rule]
+    equation = "" if step.left is None else _display(latex.equation(step.left, step.right))
+    sentence = "".join(map(_phrase, step.sentence))
+    return f"<li><p><strong>{_text(rule.title)}</strong> ({_text(rule.citation)}). {sentence}</p>{equation}</li>"
+
+
+def _phrase(phrase: Phrase) -> str:
+    if isinstance(phrase, str):
+        return _text(phrase)
+    tex = name_latex(phrase.label) if isinstance(phrase, SetName) else phrase.latex()
+    return f"<span>${escape(tex, quote=False)}$</span>"
+
+
+def _display(tex: str) -> str:
+    return f"<p>$${escape(tex, quote=False)}$$</p>"
+
+
+def _text(text: str) -> str:
+    """MathJax reads no math across tags, so a tag around each `$` and backslash keeps a name as text."""
+    return _DELIMITER.sub(r"<span>\g<0></span>", escape(text, quote=False))

@@ -1,0 +1,32 @@
+"""Text for a terminal."""
+
+from __future__ import annotations
+
+from causalwidgets.expr import text
+from causalwidgets.graph.diagram import Diagram
+from causalwidgets.identify.answer import Answer
+
+
+def graph_summary(diagram: Diagram) -> str:
+    counts = {"variable": len(diagram.nodes), "edge": len(diagram.directed) + len(diagram.bidirected)}
+    return "A causal diagram of " + " and ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+
+
+def graph_text(diagram: Diagram) -> str:
+    """The diagram as the statements of a cell."""
+    name = text.name_text
+    edges = diagram.directed + diagram.bidirected
+    mentioned = {node for edge in edges for node in edge}.union(diagram.latent)
+    statements = [f"{name(a)} -> {name(b)}" for a, b in diagram.directed]
+    statements += [f"{name(a)} <-> {name(b)}" for a, b in diagram.bidirected]
+    statements += [name(node) for node in diagram.nodes if node not in mentioned]
+    statements += [f"latent {', '.join(map(name, diagram.latent))}"] if diagram.latent else []
+    return "; ".join(statements)
+
+
+def answer_text(answer: Answer) -> str:
+    """The verdict, then the formula or the reason that there is none."""
+    lines = [f"{answer.verdict.capitalize()}: {text.equation(answer.question, answer.formula)}", *answer.remarks]
+    if answer.formula is None and answer.steps:
+        lines.append(answer.steps[-1].explanation)
+    return "\n".join(lines)
