@@ -1,0 +1,65 @@
+"""The graph that a cell's statements add up to, with the place of each part for error messages."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from causalwidgets.errors import CycleError
+from causalwidgets.graph.diagram import Diagram, Edge
+from causalwidgets.syntax.names import shown, unknown
+from causalwidgets.syntax.tokens import Tokens
+
+MAX_EDGES = 500_000
+
+
+class Draft:
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        self.nodes: dict[str, None] = {}
+        self.directed: dict[Edge, int] = {}  # each with the token of its arrow
+        self.bidirected: list[Edge] = []
+        self.marked: dict[str, dict[str, int]] = {"latent": {}, "exposure": {}, "outcome": {}}
+        self.positions: dict[str, tuple[float, float]] = {}
+        self._edges = 0
+
+    def connect(self, left: Collection[str], arrow: str, right: Collection[str], at: int) -> None:
+        """Join every node on the left to every node on the right."""
+        self._edges += len(left) * len(right)
+        if self._edges > MAX_EDGES:
+            raise self.tokens.error(f"This takes the graph past the limit of {MAX_EDGES:,} edges.", at)
+        if arrow == "<-":
+            left, right = right, left
+        for a in left:
+            if a in right:
+                raise self.tokens.error(f"This edge joins {shown(a)} to itself. An edge needs two variables.", at)
+            for b in right:
+                if arrow == "<->":
+                    self.bidirected.append((a, b))
+                else:
+                    self.directed[a, b] = at
+
+    def diagram(self, base: Diagram | None) -> Diagram:
+        """The graph, added to `base` if there is one."""
+        latent = self.marked["latent"]
+        if base is None:
+            base = Diagram()
+        elif not (self.nodes or latent):
+            return base
+        nodes = dict.fromkeys(base.nodes) | self.nodes
+        for name, at in latent.items():
+            if name not in nodes:  # a slip here would leave a confounder looking measured
+                raise unknown(self.tokens, at, name, nodes)
+        try:
+            return Diagram(
+                (*base.directed, *self.directed),
+                (*base.bidirected, *self.bidirected),
+                nodes,
+                (*base.latent, *latent),
+                positions={**base.positions, **self.positions},
+                exposures=dict.fromkeys((*base.exposures, *self.marked["exposure"])),
+                outcomes=dict.fromkeys((*base.outcomes, *self.marked["outcome"])),
+            )
+        except CycleError as error:
+            edges = zip(error.cycle, error.cycle[1:] + error.cycle[:1], strict=True)
+            error.span = self.tokens.span(max(self.directed.get(edge, 0) for edge in edges))
+            raise
