@@ -1,0 +1,60 @@
+/** The card: the answer on top, the graph beside its derivation. It needs a page, and nothing of Jupyter. */
+import 'katex/dist/katex.min.css';
+import '../style/card.css';
+import '../style/graph.css';
+import '../style/steps.css';
+
+import { header } from './answer/header';
+import { StepList } from './answer/steps';
+import { DataError, readViewData, type ViewData } from './data';
+import { bindKeys, html } from './dom';
+import { Figure } from './graph/figure';
+
+export interface Card {
+  dispose(): void;
+}
+
+/** Draws view data at the end of `element`; data that cannot be drawn gives a message there instead. */
+export function mount(element: HTMLElement, data: unknown): Card {
+  const card = element.appendChild(html('div', 'cw-card'));
+  let parts: Card[] = [];
+  try {
+    parts = fill(card, readViewData(data));
+  } catch (error) {
+    if (!(error instanceof DataError)) throw error;
+    const message = html('p', 'cw-error', `This output cannot be drawn: ${error.message}. Run its cell again.`);
+    message.role = 'alert';
+    card.append(message);
+  }
+  return {
+    dispose() {
+      for (const part of parts) part.dispose();
+      card.remove();
+    },
+  };
+}
+
+function fill(card: HTMLElement, { graph, answer }: ViewData): Card[] {
+  const figure = new Figure(graph);
+  const body = html('div', 'cw-body', figure.element);
+  card.append(...(answer ? [header(answer)] : []), body);
+  // The keys that press a button would otherwise also be shortcuts of the page.
+  card.addEventListener('keydown', event => {
+    const presses = (event.key === 'Enter' || event.key === ' ') && !event.shiftKey && !event.ctrlKey && !event.metaKey;
+    if (presses && event.target instanceof HTMLButtonElement) event.stopPropagation();
+  });
+  if (!answer?.steps.length) return [figure];
+
+  const steps = new StepList(answer, step => figure.show(step));
+  body.append(steps.element);
+  bindKeys(body, {
+    ArrowDown: () => steps.move(1),
+    ArrowUp: () => steps.move(-1),
+    ArrowRight: () => steps.move(1),
+    ArrowLeft: () => steps.move(-1),
+    Home: () => steps.move(-Infinity),
+    End: () => steps.move(Infinity),
+    Escape: () => steps.choose(undefined),
+  });
+  return [figure, steps];
+}
