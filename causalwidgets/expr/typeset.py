@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
-        ["alpha", "beta", "gamma", "delta", "varepsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "varphi", "chi", "psi", "omega", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"],
-        strict=True,
-    )
-)
+_GREEK = {
+    letter: (str.capitalize if letter.isupper() else str.lower)(unicodedata.name(letter).split()[-1])
+    for letter in "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"
+} | {"λ": "lambda", "Λ": "Lambda"}
 # These are escaped in math mode, since MathJax reads no escapes inside \text.
 _ESCAPES = {
     **{sign: "\\" + sign for sign in "_%&#${}"},

@@ -26,7 +26,9 @@ def describe_clash(scope: Scope, clash: ClashError) -> str:
 
 
 def any_value_remark(names: tuple[str, ...]) -> str:
-    return f"Any {agree(len(names), 'value', 'values')} of {listed(names)} {agree(len(names), 'gives', 'give')} the same number."
+    return (
+        agree(len(names), "Any value of {} gives", "Any values of {} give").format(listed(names)) + " the same number."
+    )
 
 
 def _value(value: Value) -> str:

@@ -44,11 +44,8 @@ def _merge(algebra: Algebra, factors: list[Node]) -> list[Node]:
         terms.append(term)
     if not others:
         return [*terms]
-    outside: list[Node] = [*terms[:-window]]
-    for term in reversed(terms[-window:]):
-        if not _move_into_sum(algebra, term, others):
-            outside.append(term)
-    return outside + others
+    outside = [term for term in reversed(terms[-window:]) if not _move_into_sum(algebra, term, others)]
+    return [*terms[:-window], *outside, *others]
 
 
 def _absorb(algebra: Algebra, term: Prob, terms: list[Prob], window: int) -> Prob | None:

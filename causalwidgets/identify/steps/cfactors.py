@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from causalwidgets.derivation.step import SetName
+from causalwidgets.derivation.step import Phrase, SetName
 from causalwidgets.expr.nodes import CFactor, Node, product, ratio, sum_over
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.cfactors import CFactors, Descent, runs
@@ -29,10 +29,8 @@ def _write_start(writer: Writer, graph: ADMG, factor: CFactor, node: Node) -> No
     nodes = factor.of
     if nodes.bit_count() == 1 and not graph.siblings[nodes.bit_length() - 1]:
         rule = "tian-pearl/theorem-7"
-        why = f"setting its parents ({writer.names(factor.do)}) is the same as seeing them"
-        sentence: tuple[str | SetName, ...] = (
-            f"{writer.names(nodes)} has no bidirected edge, so {why if factor.do else 'its factor is its distribution'}.",
-        )
+        why = f"setting {writer.names(factor.do)} acts on it just as seeing does" if factor.do else "this is its margin"
+        sentence: tuple[Phrase, ...] = (f"{writer.names(nodes)} has no bidirected edge, so {why}.",)
     else:
         rule = "tian-pearl/lemma-1"
         sentence = (
