@@ -40,7 +40,8 @@ def answer_html(figure: Figure, answer: Answer) -> str:
         f"<div><p><strong>{answer.verdict.capitalize()}.</strong> {_text(answer.reading)}</p>"
         f"{_display(latex.equation(answer.question, answer.formula))}"
         f"{''.join(f'<p>{_text(remark)}</p>' for remark in answer.remarks)}{graph_html(figure)}"
-        f"<details{' open' * (answer.formula is None)}><summary>Derivation</summary><ol>{steps}</ol>{rest}</details></div>"
+        f"<details{' open' * (answer.formula is None)}><summary>Derivation</summary>"
+        f"<ol>{steps}</ol>{rest}</details></div>"
     )
 
 

@@ -32,7 +32,9 @@ def draw(figure: Figure) -> str:
     layout = figure.layout
     corner = layout.bounds()[0] - complex(_MARGIN, _MARGIN)
     width, height = size(figure)
-    solid, dashed, heads = [], [], []
+    solid: list[str] = []
+    dashed: list[str] = []
+    heads: list[str] = []
     for link, bend in zip(layout.links, layout.bends, strict=True):
         line, tips = _edge(layout, link, bend)
         (dashed if link.bidirected else solid).append(line)

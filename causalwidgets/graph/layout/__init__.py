@@ -13,7 +13,8 @@ from causalwidgets.graph.layout.routing import Router
 from causalwidgets.graph.layout.shapes import Link, Pill, bounds, pill_for
 
 _SEARCHED = 80  # a graph of up to this many nodes is worth a search for a better drawing
-_WORK, _WORK_PER_EDGE = 400_000, 8  # probes for the router: for a searched graph, and for each edge of any
+# The router's probes for each edge: ample where a graph has few enough edges to be read whole, then ever fewer.
+_PROBES, _READABLE, _LEAST_PROBES = 3000, 200, 40
 _SPREADS = 12
 _PART_GAP = 36
 
@@ -59,6 +60,8 @@ def lay_out(
     marked = [{index[name] for name in names if name in index} for names in (causes, effects, aside)]
     searched = len(nodes) <= _SEARCHED
 
+    probes = max(_LEAST_PROBES, int(_PROBES * min(1, _READABLE / (len(links) or 1)) ** 2))
+
     parts = []
     for members, edges in _components(len(nodes), links, list(given)):
         local = {node: number for number, node in enumerate(members)}
@@ -70,8 +73,8 @@ def lay_out(
             textbook.place_textbook(part.pills, part.links, *({local[n] for n in m if n in local} for m in marked))
         elif edges:
             place_layered(part.pills, part.links)
-            fold(part.pills, part.links)
-        _route(part, searched, movable=not pins)
+            fold(part.pills, part.links, searched)
+        _route(part, probes * len(edges), movable=not pins)
         for edge, bend in zip(edges, part.bends, strict=True):
             whole.bends[edge] = bend
         parts.append(part)
@@ -101,9 +104,8 @@ def _components(count: int, links: list[Link], together: list[int]) -> list[tupl
     return parts
 
 
-def _route(part: Layout, searched: bool, movable: bool) -> None:
+def _route(part: Layout, work: int, movable: bool) -> None:
     """Bend the edges. While one finds no way, spread the nodes, which widens every gap between them."""
-    work = _WORK * searched + _WORK_PER_EDGE * len(part.links) + 40 * min(len(part.links), 300)
     for spread in range(_SPREADS if part.links else 0):
         for pill in part.pills if spread else ():
             pill.centre = complex(round(pill.centre.real * (1.1 if movable else 1.2)), round(pill.centre.imag * 1.2))

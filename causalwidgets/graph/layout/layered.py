@@ -8,6 +8,8 @@ from itertools import accumulate, pairwise
 from causalwidgets.graph.layout.shapes import Link, Pill
 
 _LANE_SPAN = 4  # an edge over more columns gets no lane kept free, since lanes for all can take quadratic space
+_LANE = 0.9  # the height of a lane, in rows
+_FEW = 1000  # the library's time grows faster than its input, so more pieces than this are ordered by two sweeps
 _COLUMN_GAP, _ROW_GAP = 48, 26
 _PAGE_WIDTH = 700  # a drawing this wide is legible without zooming
 _ASPECT = 1.5
@@ -26,24 +28,28 @@ def place_layered(pills: list[Pill], links: list[Link]) -> None:
     for tail, head in arrows:
         rank = ranks[tail]
         if ranks[head] == rank + 1:  # a steep arrow would graze the nodes above and below its ends
-            steps[rank] = max(steps[rank], abs(ys[head] - ys[tail]) * max(widths[rank : rank + 2]) / 90)
+            steps[rank] = max(steps[rank], abs(ys[head] - ys[tail]) * max(widths[rank : rank + 2]) / 80)
     xs = list(accumulate(steps, initial=0.0))
     for pill, rank, y in zip(pills, ranks, ys, strict=True):
         pill.centre = complex(round(xs[rank]), round(y))
 
 
-def fold(pills: list[Pill], links: list[Link]) -> None:
-    """Wind a long thin drawing to and fro in bands, if its edges are short enough to follow."""
+def fold(pills: list[Pill], links: list[Link], searched: bool) -> None:
+    """Wind a long thin drawing to and fro in bands, where its edges can follow.
+
+    Long edges must thread between the bands, which takes a search and is worth it only for a very long drawing.
+    """
     columns: dict[float, list[Pill]] = defaultdict(list)
     for pill in pills:
         columns[pill.centre.real].append(pill)
     xs = sorted(columns)
     step = max((b - a for a, b in pairwise(xs)), default=0)
     longest = max((abs((pills[a].centre - pills[b].centre).real) for a, b, _ in links), default=0)
-    gap = max(pill.height for pill in pills) + 44 + 0.2 * longest * (longest > step)
+    gap = max(pill.height for pill in pills) + 44 + min(0.2 * longest, 70) * (longest > step)
     thickness = sorted(_extent(column)[1] - _extent(column)[0] for column in columns.values())[len(xs) * 3 // 4]
     width = max(_PAGE_WIDTH, (_ASPECT * step * len(xs) * (thickness + gap)) ** 0.5)
-    if xs[-1] - xs[0] < 1.35 * width or longest > max(width, 8 * step):
+    length, local = xs[-1] - xs[0], longest <= max(width, 8 * step)
+    if not (length > 1.35 * width if local else searched and length > max(1.35 * width, 2.5 * _PAGE_WIDTH)):
         return
     per_band = -int(-len(xs) // max(2, round(step * len(xs) / width)))
     top = 0.0
@@ -104,48 +110,62 @@ def _ranks(count: int, arrows: list[tuple[int, int]]) -> list[int]:
 
 def _levels(ranks: list[int], arrows: list[tuple[int, int]]) -> list[float]:
     """Each node's height, in rows, with few crossings."""
-    from fast_sugiyama import from_edges
-
-    # Each edge is cut into pieces one column long, so the library's columns are ours.
-    columns, pieces = ranks.copy(), []
+    # Each edge is cut into pieces one column long, so that only the order within each column is left to find.
+    columns = ranks.copy()
+    pieces: list[tuple[int, int]] = []
     for tail, head in arrows:
         if ranks[head] - ranks[tail] <= _LANE_SPAN:
             lane = range(len(columns), len(columns) + ranks[head] - ranks[tail] - 1)
             columns += range(ranks[tail] + 1, ranks[head])
             pieces += pairwise((tail, *lane, head))
-    layouts = from_edges(pieces, vertex_spacing=100, transpose=len(pieces) < 500, check_layout=False) if pieces else []
-    parts = [{int(node): x for node, (x, _) in sorted(layout[0])} for layout in layouts]
-    laid = {node for part in parts for node in part}
-    parts += [{node: 0} for node in range(len(ranks)) if node not in laid]
-
-    levels = [0.0] * len(columns)
-    floor: dict[int, float] = {}  # the level of the lowest node so far, by column
-    for part in sorted(parts, key=lambda part: (-len(part), min(part))):
-        shift = max((floor[columns[n]] + 1 - x / 100 for n, x in part.items() if columns[n] in floor), default=0)
-        for node in sorted(part, key=part.__getitem__):
-            column = columns[node]
-            levels[node] = floor[column] = max(part[node] / 100 + shift, floor.get(column, -1e9) + 1)
-    return _closed_up(levels, columns, pieces)[: len(ranks)]
-
-
-def _closed_up(levels: list[float], columns: list[int], pieces: list[tuple[int, int]]) -> list[float]:
-    """Centre each column, so that a long graph cannot drift, then draw nodes towards their neighbours."""
-    stacks: dict[int, list[int]] = defaultdict(list)
-    for node in sorted(range(len(levels)), key=levels.__getitem__):
+    few = 0 < len(pieces) <= _FEW
+    stacks: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
+    for node in dict.fromkeys([*(_untangled(pieces) if few else ()), *range(len(columns))]):
         stacks[columns[node]].append(node)
-    neighbours: list[list[int]] = [[] for _ in levels]
+    if not few:
+        _sweep(stacks[::-1], [(b, a) for a, b in pieces])
+        _sweep(stacks, pieces)
+    heights = [1.0] * len(ranks) + [_LANE] * (len(columns) - len(ranks))
+    return _settled(stacks, heights, pieces, 4 if few else 0)[: len(ranks)]
+
+
+def _untangled(pieces: list[tuple[int, int]]) -> list[int]:
+    """The nodes from top to bottom. Where the pieces fall into several parts, the largest is on top."""
+    from fast_sugiyama import from_edges
+
+    layouts = from_edges(pieces, check_layout=False)
+    parts = [sorted((x, int(node)) for node, (x, _) in layout[0]) for layout in layouts]
+    return [node for part in sorted(parts, key=lambda part: (-len(part), part[0][1])) for _, node in part]
+
+
+def _sweep(stacks: list[list[int]], pieces: list[tuple[int, int]]) -> None:
+    """Order each column by the mean place of its nodes' neighbours in the column before."""
+    before: dict[int, list[int]] = defaultdict(list)
     for a, b in pieces:
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-    for stack in stacks.values():
-        for place, node in enumerate(stack):
-            levels[node] = place - (len(stack) - 1) / 2
-    for _ in range(4 if len(levels) < 500 else 0):
-        for stack in stacks.values():
-            wishes = [sum(levels[n] for n in (node, *neighbours[node])) / (1 + len(neighbours[node])) for node in stack]
-            # Pushed apart downwards and upwards; the mean of the two keeps the order and the spacing.
-            down = accumulate(wishes, lambda above, wish: max(wish, above + 1))
-            up = list(accumulate(reversed(wishes), lambda below, wish: min(wish, below - 1)))
-            for node, a, b in zip(stack, down, reversed(up), strict=True):
-                levels[node] = (a + b) / 2
+        before[b].append(a)
+    places = {node: place - len(stack) / 2 for stack in stacks for place, node in enumerate(stack)}
+    for stack in stacks:
+        stack.sort(key=lambda n: sum(map(places.__getitem__, before[n])) / len(before[n]) if before[n] else places[n])
+        places.update((node, place - len(stack) / 2) for place, node in enumerate(stack))
+
+
+def _settled(stacks: list[list[int]], heights: list[float], pieces: list[tuple[int, int]], rounds: int) -> list[float]:
+    """Centre each column, so that a long graph cannot drift, then draw nodes towards their neighbours."""
+    packed = [0.0] * len(heights)
+    for stack in stacks:
+        y = -sum(heights[node] for node in stack) / 2
+        for node in stack:
+            packed[node] = y + heights[node] / 2
+            y += heights[node]
+    levels = packed.copy()
+    around = [[node] for node in range(len(heights))]
+    for a, b in pieces if rounds else ():
+        around[a].append(b)
+        around[b].append(a)
+    for stack in stacks * rounds:
+        shifts = [sum(levels[other] for other in around[node]) / len(around[node]) - packed[node] for node in stack]
+        # Shifts that never decrease down a column keep its order and its spacing.
+        rising, falling = accumulate(shifts, max), list(accumulate(reversed(shifts), min))
+        for node, high, low in zip(stack, rising, reversed(falling), strict=True):
+            levels[node] = packed[node] + (high + low) / 2
     return levels

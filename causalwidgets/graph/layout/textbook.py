@@ -9,7 +9,7 @@ from causalwidgets.graph.layout.shapes import Link, Pill
 
 MAX_NODES = 9
 _HALF_STEP, _ROW = 58, 76  # the grid that the search works on; a row's nodes are two columns apart
-_BEAM = 10
+_BEAM = 24
 
 Places = dict[int, complex]
 
@@ -19,7 +19,7 @@ def place_textbook(
 ) -> None:
     """Place a connected graph, keeping `aside` off the row where it can."""
     row = _main_path(len(pills), links, causes, effects, aside)
-    stride = 2 if len(row) > 2 or len(pills) < 5 else 4
+    stride = 2 if len(row) > 2 or len(pills) < 4 else 4
     first = {node: complex(stride * i * _HALF_STEP, 0) for i, node in enumerate(row)}
     columns = range(-2, stride * (len(row) - 1) + 3)
     grid = [complex(x * _HALF_STEP, y * _ROW) for y, x in product((-1, -2, 1, 0, 2), columns)]
@@ -105,7 +105,12 @@ def _strain(tail: complex, head: complex, link: Link, forks: set[int]) -> float:
     length = abs(head - tail) / (2 * _HALF_STEP)
     cost = length + 0.1 * length**2
     if link.bidirected:
-        return 0.6 * cost + 0.4 * (tail.imag == 0 == head.imag)
+        return (
+            0.6 * cost
+            + 0.4 * (tail.imag == 0 == head.imag and length > 1)
+            + 0.1 * (tail.imag != head.imag)
+            + 0.3 * (tail.real == head.real)
+        )
     if link.tail in forks:
         return cost + 1.5 * (abs(tail.imag) <= abs(head.imag))
     return cost + 0.25 * (head.real < tail.real) + 0.05 * (head.real == tail.real)
@@ -119,7 +124,7 @@ def _clutter(places: Places, node: int, joining: list[Link], earlier: list[Link]
         cost += (3 - 2 * bidirected) * sum(_touches(a, b, place) for place in places.values())
         for c, d, _ in old:
             if _turn(a, b, c) * _turn(a, b, d) < 0 and _turn(c, d, a) * _turn(c, d, b) < 0:
-                cost += 1.5
+                cost += 2
     return cost
 
 

@@ -1,0 +1,140 @@
+"""View data, SVG, HTML, LaTeX and text of an output."""
+
+import base64
+import json
+import os
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from strategies import random_effect, random_graph, randoms, seeded
+
+import causalwidgets as cw
+from causalwidgets.render.view import MIME_TYPE
+
+FRONT_DOOR = "X -> M -> Y; X <-> Y"
+BOW = "X -> Y; X <-> Y"
+HOSTILE = ["<img src=x onerror=f()>", r"\input{x}", "$a$", "&amp;", "]]>", r"\(a\)", "50%"]
+
+
+def bundle(graph, query="P(Y | do(X))"):
+    return cw.identify(graph, query)._repr_mimebundle_()
+
+
+def hostile_bundle(name):
+    return bundle(cw.Graph([("X", name), (name, "Y")], [("X", "Y")]))
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.texts = [], {}, []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.attributes.update(attrs)
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+    def labels(self):
+        drawing = ElementTree.fromstring(base64.b64decode(self.attributes["src"].split(",")[1]))
+        return [text.text for text in drawing.iterfind(".//{*}text")]
+
+
+def test_view_data_of_the_front_door():
+    data = bundle(FRONT_DOOR)[MIME_TYPE]
+    assert data["version"] == 1
+    assert [(n["name"], n.get("role")) for n in data["graph"]["nodes"]] == [
+        ("X", "treatment"),
+        ("M", None),
+        ("Y", "outcome"),
+    ]
+    *arrows, arc = data["graph"]["edges"]
+    assert arrows == [{"from": 0, "to": 1}, {"from": 1, "to": 2}]
+    assert arc["bidirected"] is True
+    assert arc["bend"] < 0
+    assert data["answer"]["equation"].startswith(r"P(y \mid \mathrm{do}(x)) = \sum_{m}")
+    assert "opening" not in data["answer"]
+
+
+def test_a_failure_opens_on_its_hedge_and_says_so_in_every_form():
+    output = bundle(BOW)
+    answer = output[MIME_TYPE]["answer"]
+    assert sorted(sorted(s["nodes"]) for s in answer["steps"][answer["opening"]]["sets"]) == [[0, 1], [1]]
+    for form in ("text/html", "text/latex", "text/plain"):
+        assert "not identifiable" in output[form].lower()
+
+
+@seeded(60)
+@given(randoms)
+def test_view_data_is_json_that_matches_the_steps(rng):
+    graph = random_graph(rng, rng.randint(4, 7), latent=rng.randint(0, 1))
+    result = cw.identify(graph, random_effect(rng, graph))
+    data = result._repr_mimebundle_()[MIME_TYPE]
+    assert json.loads(json.dumps(data, allow_nan=False)) == data
+    names = [node["name"] for node in data["graph"]["nodes"]]
+    assert {node["name"] for node in data["graph"]["nodes"] if node.get("latent")} == set(graph.latent)
+    for step, shown in zip(result.steps, data["answer"]["steps"], strict=True):
+        assert data["answer"]["rules"][shown["rule"]]["id"] == step.rule
+        assert [tuple(names[n] for n in s["nodes"]) for s in shown["sets"]] == list(step.sets.values())
+        assert all(int(i) < len(step.sets) for i in re.findall(r"set=(\d+)", shown.get("equation", "")))
+
+
+def test_html_has_the_drawing_formula_and_steps_in_tags_that_an_untrusted_notebook_keeps():
+    result = cw.identify(FRONT_DOOR, "P(Y | do(X))")
+    page = Page(result._repr_mimebundle_()["text/html"])
+    assert page.labels() == ["X", "M", "Y"]
+    assert result.formula.latex() in "".join(page.texts)
+    assert page.tags.count("li") == len(result.steps)
+    assert set(page.tags) <= {"div", "p", "strong", "span", "img", "details", "summary", "ol", "li"}
+    assert set(page.attributes) == {"src", "width", "alt"}
+    assert "htmlData" not in "".join(page.texts)
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_a_name_stays_text(name):
+    output = hostile_bundle(name)
+    page = Page(output["text/html"])
+    assert "".join(page.labels()[1:-1]).replace(" ", "") == name.replace(" ", "")
+    assert page.tags.count("img") == 1
+    assert name in "".join(page.texts)
+    for text in page.texts:  # math is a whole run of text; elsewhere a delimiter stands alone
+        assert re.fullmatch(r"[$\\]|[^$\\]*|(\$\$?)(\\.|[^$\\])+\1", text, re.DOTALL)
+    assert r"\input" not in output["text/latex"]
+
+
+def test_characters_that_xml_forbids_do_not_break_the_drawing():
+    assert Page(cw.Graph(nodes=["a\x01b"])._repr_mimebundle_()["text/html"]).labels() == ["a b"]
+
+
+def test_the_latex_compiles(tmp_path):
+    if not shutil.which("pdflatex") and not os.environ.get("CI"):
+        pytest.skip("pdflatex is not installed")
+    long = bundle("; ".join(f"X{i} -> M{i} -> X{i + 1} <-> X{i}" for i in range(6)), "P(X6 | do(X0))")
+    body = "\n\n".join(output["text/latex"] for output in [bundle(BOW), long, *map(hostile_bundle, HOSTILE)])
+    source = rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}"
+    (tmp_path / "page.tex").write_text(source, encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stdout
+
+
+def test_a_graph_alone_has_no_answer_and_its_text_reads_back():
+    graph = cw.Graph.parse('U -> "blood pressure" <-> Y; alone; latent U')
+    output = graph._repr_mimebundle_()
+    assert "answer" not in output[MIME_TYPE]
+    assert cw.Graph.parse(output["text/plain"]) == graph
+
+
+def test_an_empty_graph_draws():
+    assert cw.Graph()._repr_mimebundle_()[MIME_TYPE]["graph"] == {"nodes": [], "edges": []}
+
+
+def test_a_small_output_is_small():
+    assert len(json.dumps(bundle(FRONT_DOOR))) < 20_000
