@@ -30,11 +30,11 @@ lint: $(INSTALLED) $(MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	cd js && npm run --silent lint && npm run --silent typecheck
 
 check-install: setup
-	$(BIN)/python -m pytest tests/browser/check_install.py $(ARGS)
+	CI=true $(BIN)/python -m pytest tests/browser/check_install.py $(ARGS)
 
 $(VENV):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
