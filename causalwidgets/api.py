@@ -48,13 +48,9 @@ class Graph(Diagram):
         return graph
 
     def __str__(self) -> str:
-        name = text.name_text
-        joined = {node for edge in self.directed + self.bidirected for node in edge}
-        statements = [f"{name(a)} -> {name(b)}" for a, b in self.directed]
-        statements += [f"{name(a)} <-> {name(b)}" for a, b in self.bidirected]
-        statements += [name(node) for node in self.nodes if node not in joined and node not in self.latent]
-        statements += [f"latent {', '.join(map(name, self.latent))}"] if self.latent else []
-        return "; ".join(statements)
+        from causalwidgets.render.plain import graph_text
+
+        return graph_text(self)
 
     def __repr__(self) -> str:
         return f"Graph.parse({str(self)!r})"

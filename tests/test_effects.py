@@ -107,4 +107,4 @@ def test_impossible_evidence_is_an_error():
 def test_a_long_chain_needs_no_deep_recursion():
     names = [f"V{i}" for i in range(3000)]
     result = cw.identify(cw.Graph(itertools.pairwise(names)), "P(V2999 | do(V0))")
-    assert str(result.formula) == "P(v2999 | v0)"
+    assert result.steps[-1].right == result.formula

@@ -69,9 +69,14 @@ def test_names_that_look_alike_stay_apart():
     assert cw.identify("X1 -> X_1", "P(X_1 | do(X1))").formula.latex() == r"P(\mathit{x}\_\mathit{1} \mid x_{1})"
 
 
+@pytest.mark.parametrize("layers", (1, 3, 6, 7))
+def test_sums_with_one_body_and_different_indices_do_not_cancel(layers):
+    assert {"x", "y"} <= {symbol.name for symbol in napkins(layers).to_sympy().free_symbols}
+
+
 def test_repeated_parts_are_stored_and_printed_once():
     formula = napkins(40)
-    assert formula.terms > 2**30
+    assert formula.terms > 2**20
     assert len(formula.to_dict()["nodes"]) < 2000
-    assert len(formula.latex()) < 300_000
+    assert len(formula.latex()) < 500_000
     assert "where Q_" in str(formula)

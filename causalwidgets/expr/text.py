@@ -13,7 +13,7 @@ from causalwidgets.variables import Constant
 if TYPE_CHECKING:
     from causalwidgets.expr.formula import Formula
 
-_BARE = re.compile(r"\w[\w.%-]*")
+_BARE = re.compile(r"\w[\w.%]*(?:-\w[\w.%]*)*")
 
 
 def equation(*sides: Formula | None) -> str:

@@ -62,6 +62,3 @@ class Answer:
     @cached_property
     def witness(self) -> Hedge | None:
         return self.solution.stuck and hedge(self.problem.graph, self.solution.stuck)
-
-
-answer = Answer

@@ -65,7 +65,7 @@ def _step(step: Step, rule: int, index: Mapping[str, int]) -> Data:
         "sets": [{"label": name_latex(label), "nodes": numbers(names)} for label, names in step.sets.items()],
     }
     if step.left is not None:
-        data["equation"] = latex.equation(step.left, step.right, sets=step.sets)
+        data["equation"] = latex.equation(step.left, step.via, step.right, sets=step.sets)
     if step.within is not None:
         data["within"] = numbers(step.within)
     return data | _present(cutInto=numbers(step.cut_into), cutOutOf=numbers(step.cut_out_of), routine=step.routine)

@@ -68,7 +68,7 @@ class Algebra(Conditionals):
 
     def sum(self, over: int, body: Node) -> Node:
         """A sum as it stands."""
-        return self._once(sum_over(over, body), over)
+        return self._once(sum_over(over, body))
 
     def rename(self, root: Node, slots: Mapping[int, int]) -> Node:
         """`root` with some of its free slots replaced by other values of the same variables."""
@@ -103,7 +103,8 @@ class Algebra(Conditionals):
             return self._serial.setdefault(node, len(self._serial))
         return -len(self.scope.names) - 1
 
-    def _once(self, node: Node, over: int = 0) -> Node:
+    def _once(self, node: Node) -> Node:
+        over = node.over if type(node) is Sum else 0
         return self._branches.setdefault((type(node), over, node.args), node) if node.args else node
 
     def _build(self, top: list[Node], bottom: list[Node]) -> Node:
