@@ -101,8 +101,8 @@ class _Magics:
 
 def register(ipython: InteractiveShell) -> None:
     magics = _Magics(ipython.user_ns)
-    ipython.register_magic_function(magics.identify, "line_cell", "identify")  # type: ignore[no-untyped-call]
-    ipython.register_magic_function(magics.graph, "cell", "graph")  # type: ignore[no-untyped-call]
+    ipython.register_magic_function(magics.identify, "line_cell", "identify")
+    ipython.register_magic_function(magics.graph, "cell", "graph")
     if _admit_empty_cell not in ipython.input_transformers_cleanup:
         ipython.input_transformers_cleanup.append(_admit_empty_cell)
 

@@ -50,7 +50,7 @@ def read_attributes(tokens: Tokens, start: int) -> Attributes:
                 raise tokens.expected("true or false", at - 1)
             if truth != (key == "observed"):
                 marks[_MARKS.get(key, "latent")] = place
-        elif value is None and key != "adjusted" and (meant := nearest(key, _MARKS, 0.75)):
+        elif value is None and len(key) > 3 and (meant := nearest(key, _MARKS, 0.75)):
             raise tokens.error(f"Unknown attribute {clip(key)}. Did you mean {meant}?", place)
     return Attributes(marks, position, end + 1)
 

@@ -125,6 +125,8 @@ class _Parser:
         if not (variable in self.symbols and variable[0].isalnum()) or variable in self.latent:
             if variable == END:
                 raise self.unexpected("a variable's name")
+            if variable in _DO and (is_name(self.items[at + 1]) or self.items[at + 1] in ("[", "{")):
+                raise self.tokens.error(f"do takes round brackets, as in {EXAMPLE}.", at, at + 1)
             variable, primes = self.observed(self.tokens.name(at), at)
         if self.items[at + 1] != "=":
             self.at = at + 1

@@ -33,6 +33,7 @@ class Statements:
         self.tokens = tokens
         self.items = tokens.items
         self.at = 0
+        self.wrapped = False
         self.draft = Draft(tokens)
         self.queries: list[tuple[int, int]] = []
         self.block(None)
@@ -40,7 +41,7 @@ class Statements:
     def block(self, opening: int | None) -> None:
         """block = { statement [ newline | ";" | "," ] }. Only inside a wrapper may spaces alone separate them."""
         items = self.items
-        wrapped = opening is not None
+        wrapped = self.wrapped = opening is not None
         listed = None  # after a comma, whether the statement before it had edges
         comma = 0
         while True:
@@ -54,7 +55,7 @@ class Statements:
             if token == "}" and wrapped:
                 self.at += 1
                 return
-            joined = self.statement(wrapped)
+            joined = self.statement()
             if listed is not None and joined is not None and listed != joined:
                 advice = 'To give several variables the same edge, write {A B} -> C. Between statements, put ";".'
                 raise self.tokens.error(f"This comma could be read in two ways. {advice}", comma)
@@ -66,7 +67,7 @@ class Statements:
             elif token not in _ENDS and not (wrapped and (is_name(token) or token == "{")):
                 raise self.unexpected()
 
-    def statement(self, wrapped: bool) -> bool | None:
+    def statement(self) -> bool | None:
         """statement = query | wrapper | latent | name "=" value | chain
 
         No word is reserved: what follows it tells which it is. For a chain, returns whether it has edges.
@@ -78,9 +79,9 @@ class Statements:
         if (end := query_end(tokens, start)) is not None and items[end] not in _ARROWS:
             self.queries.append((start, end - 1))
             self.at = end
-        elif items[start + 1] == "=" and (token == "bb" or (wrapped and is_word(token))):
+        elif items[start + 1] == "=" and (token == "bb" or (self.wrapped and is_word(token))):
             self.at = read_value(tokens, start + 2)[1]
-        elif not (self.latent() or (not wrapped and self.wrapper())):
+        elif not (self.latent() or (not self.wrapped and self.wrapper())):
             return self.chain(0)[1]
         return None
 
@@ -97,6 +98,7 @@ class Statements:
             return False  # a node, and then a line that starts with a group
         self.at = opening + 1
         self.block(opening)
+        self.wrapped = False
         if kind != "dag":
             advice = "If its edges are causes and confounding, write dag { ... }."
             raise self.tokens.error(f"Only a dag can be read, not a {kind}. {advice}", start)
@@ -143,9 +145,9 @@ class Statements:
             arrow = _ARROWS.get(items[at])
             if arrow is None:
                 return members, joined
-            self.at = self.past_lines(at + 1) if items[at + 1] == "\n" else at + 1
-            if items[self.at] in _ENDS or (self.at > at + 1 and depth == 0 and self.begins_query()):
-                raise self.tokens.error("This arrow needs a variable after it.", at)
+            self.at = at + 1
+            if items[at + 1] in _ENDS:
+                self.continue_line(loose=self.wrapped or depth > 0)
             right = self.operand(depth)
             self.draft.connect(left, arrow, right, at)
             members += right
@@ -184,19 +186,27 @@ class Statements:
         self.at += 1
         return dict.fromkeys(members)
 
-    def attributes(self, names: Collection[str], of_edge: bool) -> None:
+    def attributes(self, names: Collection[str], joined: bool) -> None:
         """Apply the attributes after an operand. Those that end a chain of edges belong to the edges."""
-        while self.items[self.at] == "[":
-            marks, position, self.at = read_attributes(self.tokens, self.at)
-            if of_edge and self.items[self.at] not in _ARROWS:
-                for mark, at in marks.items():
-                    advice = f"Mark the variable in a statement of its own, as in U [{mark}]."
-                    raise self.tokens.error(f"An edge cannot be marked {mark}. {advice}", at)
-                continue
-            for mark, at in marks.items():
-                self.draft.marked[mark].update(dict.fromkeys(names, at))
-            if position is not None:
-                self.draft.positions.update(dict.fromkeys(names, position))
+        marks, position, self.at = read_attributes(self.tokens, self.at)
+        of_edge = joined and self.items[self.at] not in _ARROWS
+        for mark, at in marks.items():
+            if of_edge:
+                advice = f"Mark the variable in a statement of its own, as in U [{mark}]."
+                raise self.tokens.error(f"An edge cannot be marked {mark}. {advice}", at)
+            self.draft.marked[mark].update(dict.fromkeys(names, at))
+        if position is not None and not of_edge:
+            self.draft.positions.update(dict.fromkeys(names, position))
+
+    def continue_line(self, loose: bool) -> None:
+        """Go on to the next line after an arrow, unless that line is a statement of its own."""
+        items, arrow = self.items, self.at - 1
+        at = self.at = self.past_lines(self.at)
+        if items[at] not in _ENDS and not self.begins_query():
+            after = (self.tokens.closing(at) if items[at] == "{" and not loose else at) + 1
+            if loose or items[after] not in _ARROWS or items[after + 1] == "\n":
+                return
+        raise self.tokens.error("This arrow needs a variable after it.", arrow)
 
     def past_lines(self, at: int) -> int:
         while self.items[at] == "\n":
@@ -209,7 +219,7 @@ class Statements:
     def unexpected(self, expected: str = "an arrow (->, <- or <->) or the end of the statement") -> CausalError:
         tokens, items, at = self.tokens, self.items, self.at
         token = items[at]
-        if is_circle_edge(token) or token == "o-o":
+        if is_circle_edge(token):
             return tokens.error("A circle mark leaves this edge's direction open. Write ->, <- or <->.", at)
         if token.startswith("--") and not token.strip("-"):
             meanings = '"--" is an undirected edge in dagitty and a bidirected one in Causal Fusion.'

@@ -10,6 +10,7 @@ from itertools import islice
 from causalwidgets.errors import LINE_BREAK, CausalError, Span
 
 MAX_CHARACTERS = 5_000_000
+MAX_NAME = 2_000
 END = ""
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
@@ -25,7 +26,7 @@ _QUOTES = frozenset("\"'" + _DOUBLE_QUOTES + _SINGLE_QUOTES)
 
 _SPACE = rf"[^\S\n]*(?:[{_INVISIBLE}{_JOINERS}][^\S\n]*)*"
 _LETTER = rf"[\w.%{_PRIMES}{_MARKS}{_INVISIBLE}]"
-_WORD = rf"[\w%]{_LETTER}*(?:(?:[{_HYPHENS}{_JOINERS}]|\+(?<=\d[eE]\+))\w{_LETTER}*)*"
+_WORD = rf"[\w%]{_LETTER}*(?:(?:[{_HYPHENS}][{_INVISIBLE}]*|[{_JOINERS}]|\+(?<=\d[eE]\+))\w{_LETTER}*)*"
 _QUOTED = "|".join(
     rf"[{opening}](?:[^{closing}\\\n]|\\.{inner})*[{closing}]"
     for opening, closing, inner in (
@@ -38,8 +39,8 @@ _QUOTED = "|".join(
 _TOKEN = re.compile(
     rf"""{_SPACE}
     (?: \# (?! (?<=\w\#) (?:\d|[ ]*(?:->|<-)) ) .* )?  # a comment, unless it looks like the end of a name
-    ( [\n;,()|=\[\]{{}}]
-    | o (?<=[\w"'][ ]o) -+ [>o] (?=[ ]+[\w"']) | <-+o (?=[ ]+[\w"'])  # a circle mark between two names
+    ( [\n;,()|=\[\]{{}}] | -> | [A-Za-z]\w*(?=[ \n;,)])  # the commonest tokens come first
+    | o (?<=[\w"'][ ]o) -+> (?=[ ]+[\w"']) | <-+o (?=[ ]+[\w"'])  # a circle mark between two names
     | \.?{_WORD}
     | (?:[<@][{_INVISIBLE}]*)? [{_DASHES}][{_DASHES}{_INVISIBLE}]* [>@]?
     | (?:{_QUOTED}) [{_PRIMES}]*
@@ -91,7 +92,7 @@ def is_name(token: str) -> bool:
 
 
 def is_circle_edge(token: str) -> bool:
-    return "-" in token and (token[0] == "@" or token[-1] == "@" or token in ("o->", "o-->", "<-o", "<--o"))
+    return "-" in token and (token[0] == "@" or token[-1] == "@" or token in ("o->", "o-->", "<-o", "<--o", "o-o"))
 
 
 def clip(text: str, length: int = 60) -> str:
@@ -112,14 +113,17 @@ class Tokens:
         if len(source) > MAX_CHARACTERS:
             raise CausalError(f"The text has {len(source):,} characters. The limit is {MAX_CHARACTERS:,}.")
         items: list[str] = _TOKEN.findall(_unify_lines(source))
-        if not source.isascii():
-            items = [
-                item if item.isascii() or is_quoted(item) else unicodedata.normalize("NFC", item.translate(_PLAIN))
-                for item in items
-            ]
         self.source = source
         self.items = items
         self._places: Sequence[int] | None = None  # in a part, each item's index among all the source's tokens
+        if len(source) > MAX_NAME and len(longest := max(items, key=len)) > MAX_NAME:
+            hint = " Is its closing quote missing?" if is_quoted(longest) else ""
+            raise self.error(f"This name is past the limit of {MAX_NAME:,} characters.{hint}", items.index(longest))
+        if not source.isascii():
+            self.items = [
+                item if item.isascii() or is_quoted(item) else unicodedata.normalize("NFC", item.translate(_PLAIN))
+                for item in items
+            ]
 
     def part(self, start: int, stop: int) -> Tokens:
         """The tokens from `start` up to `stop`, without line breaks."""

@@ -1,0 +1,96 @@
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from traitlets.config import Config
+
+import causalwidgets as cw
+
+FRONT_DOOR = "Smoking -> Tar -> Cancer\nSmoking <-> Cancer\n"
+QUERY = "P(Cancer | do(Smoking))"
+MIME = "application/vnd.causalwidgets+json"
+
+
+@pytest.fixture(scope="module")
+def shell():
+    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    shell.display_formatter.active_types = shell.display_formatter.format_types
+    shell.run_cell("%load_ext causalwidgets").raise_error()
+    shell.run_cell(f"%%graph g\n{FRONT_DOOR}").raise_error()
+    yield shell
+    InteractiveShell.clear_instance()
+
+
+def run(shell, source):
+    with capture_output() as captured:
+        shell.run_cell(source).raise_error()
+    return [output.data for output in captured.outputs]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"%%identify --out r\n{FRONT_DOOR}{QUERY}",
+        f"%%identify --graph g --out=r  # --from above\n{QUERY}",
+        f"%%identify –graph g —out r\n{QUERY}",
+        f"%identify --graph g --out r {QUERY}",
+        f"%identify {QUERY} --out r --graph g",
+        f"r = %identify --graph g {QUERY}",
+        f"%identify --out r Smoking -> Tar -> Cancer <-> Smoking; {QUERY}",
+    ],
+)
+def test_each_form_gives_what_python_gives(shell, source):
+    shell.user_ns.pop("r", None)
+    run(shell, source)
+    assert str(shell.user_ns["r"].formula) == str(cw.identify(FRONT_DOOR, QUERY).formula)
+
+
+def test_each_query_is_shown_once(shell):
+    outputs = run(shell, "%%identify --out both\nX -> Y; X <-> Y\nP(Y | do(X))\nP(X | do(Y))")
+    assert [output[MIME]["answer"]["verdict"] for output in outputs] == ["not identifiable", "identifiable"]
+    assert [result.identifiable for result in shell.user_ns["both"]] == [False, True]
+
+
+def test_a_graph_is_drawn_and_kept(shell):
+    (output,) = run(shell, "%%graph h\nA -> B")
+    assert [node["name"] for node in output[MIME]["graph"]["nodes"]] == ["A", "B"]
+    assert shell.user_ns["h"] == cw.Graph(directed=[("A", "B")])
+
+
+def test_edges_in_the_cell_add_to_a_graph_without_changing_it(shell):
+    run(shell, f"%%identify --graph g --out r\nSmoking <-> Tar\n{QUERY}")
+    assert not shell.user_ns["r"].identifiable
+    assert shell.user_ns["g"] == cw.Graph.parse(FRONT_DOOR)
+
+
+def test_names_are_never_expanded_or_taken_for_options(shell):
+    run(shell, """%identify --out r "$g" -> "{1+1}" -> 'a --out b'; P("{1+1}" | do("$g"))""")
+    assert shell.user_ns["r"].graph.nodes == ("$g", "{1+1}", "a --out b")
+
+
+@pytest.mark.parametrize(
+    ("source", "says"),
+    [
+        (f"%%identify\n{FRONT_DOOR}P(Cancr)", "Did you mean Cancer?\n  line 4: P(Cancr)\n            ^^^^^"),
+        ("%%identify", "The cell is empty."),
+        ("%%identify\n\n", "The cell is empty."),
+        ("%%graph h", "The graph is empty."),
+        ("%%graph two names\nA -> B", "takes one Python name"),
+        ("%%graph h\nA -> B -> A", "cycle"),
+        (f"%%identify --grpah g\n{QUERY}", "Unknown option."),
+        (f"%%identify --graph\n{QUERY}", "--graph needs the name"),
+        (f"%%identify --out --graph g\n{QUERY}", "--out needs the name"),
+        (f"%%identify --out 1x\n{QUERY}", "--out needs the name"),
+        (f"%%identify --graph g --graph g\n{QUERY}", "given twice"),
+        (f"%%identify g\n{QUERY}", "takes only --graph and --out"),
+        (f"%%identify --graph gg\n{QUERY}", "no graph called gg. Did you mean g?"),
+        (f"%%identify --graph In\n{QUERY}", "not a causalwidgets graph"),
+        (f"%identify {QUERY}", "has no graph"),
+        ("%identify --graph g", "There is no query."),
+    ],
+)
+def test_bad_input_fails_the_cell_with_a_message_and_no_traceback(shell, source, says):
+    with capture_output() as captured:
+        result = shell.run_cell(source)
+    assert isinstance(result.error_in_exec, cw.CausalError)
+    assert says in captured.stdout
+    assert (captured.stdout + captured.stderr).strip() == str(result.error_in_exec)
