@@ -8,6 +8,8 @@ EXTENSION := causalwidgets/labextension
 BUILT := $(EXTENSION)/static/style.js
 LINK := .venv/share/jupyter/labextensions/causalwidgets
 JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json)
+# Jupyter otherwise refuses to start for root, the usual user of a container.
+AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
 .PHONY: help setup lab test lint check-install
 .DELETE_ON_ERROR:
@@ -21,7 +23,7 @@ help:
 setup: $(INSTALLED) $(BUILT)
 
 lab: setup
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m jupyterlab notebooks/01-first-five-minutes.ipynb $(ARGS)
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m jupyterlab notebooks/01-first-five-minutes.ipynb $(AS_ROOT) $(ARGS)
 
 test: setup
 	$(BIN)/python -m pytest $(ARGS)

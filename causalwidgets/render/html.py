@@ -49,7 +49,7 @@ def _step(step: Step) -> str:
     rule = RULES[step.rule]
     equation = "" if step.left is None else _display(latex.equation(step.left, step.via, step.right))
     sentence = "".join(map(_phrase, step.sentence))
-    return f"<li><p><strong>{_text(rule.title)}</strong> ({_text(rule.citation)}). {sentence}</p>{equation}</li>"
+    return f"<li><p><strong>{_text(rule.title)}</strong> [{_text(rule.citation)}]. {sentence}</p>{equation}</li>"
 
 
 def _phrase(phrase: Phrase) -> str:

@@ -13,11 +13,8 @@ from causalwidgets.render.figure import Figure
 _MARGIN = 10
 _HEAD = 9  # an arrowhead's length
 _INK = "#222"
-_ROLES = {
-    "treatment": ' fill="#dcecf7" stroke-width="2.2"',
-    "outcome": ' fill="#fcebcf" stroke-width="2.2"',
-    "evidence": ' fill="#ddd"',
-}
+_ROLES = {"treatment": ' stroke-width="2.4"', "evidence": ' fill="#d9d9d9"'}
+_RING = 2.6  # how far inside an outcome's outline its second ring is
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -45,7 +42,7 @@ def draw(figure: Figure) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         f' viewBox="{_pair(corner)} {width} {height}">'
         f'<rect {_at(corner)} width="{width}" height="{height}" rx="6" fill="#fff"/>'
-        f'<g fill="none" stroke="{_INK}" stroke-width="1.3">'
+        f'<g fill="none" stroke="{_INK}" stroke-width="1.1">'
         f'<path d="{"".join(solid)}"/><path stroke-dasharray="5 4" d="{"".join(dashed)}"/>'
         f'<g fill="#fff">{"".join(outlines)}</g></g>'
         f'<g fill="{_INK}" font-family="Times New Roman,Liberation Serif,Times,serif" font-size="{FONT_SIZE}"'
@@ -90,9 +87,14 @@ def _arrowhead(base: complex, tip: complex) -> str:
 
 
 def _outline(pill: Pill, role: str | None, latent: bool) -> str:
-    corner = pill.centre - complex(pill.width, pill.height) / 2
-    style = _ROLES.get(role or "", "") + ' stroke-dasharray="3 3"' * latent
-    return f'<rect {_at(corner)} width="{pill.width}" height="{pill.height}" rx="{pill.height / 2:g}"{style}/>'
+    outline = _ring(pill, 0, _ROLES.get(role or "", "") + ' stroke-dasharray="3 2.5"' * latent)
+    return outline + _ring(pill, _RING) if role == "outcome" else outline
+
+
+def _ring(pill: Pill, inset: float, style: str = "") -> str:
+    width, height = pill.width - 2 * inset, pill.height - 2 * inset
+    corner = pill.centre - complex(width, height) / 2
+    return f'<rect {_at(corner)} width="{width:g}" height="{height:g}" rx="{height / 2:g}"{style}/>'
 
 
 def _label(pill: Pill) -> str:

@@ -13,9 +13,7 @@ EXAMPLE = "%%identify\nSmoking -> Tar -> Cancer\nSmoking <-> Cancer\nP(Cancer | 
 def install_and_try(browser, folder, source):
     subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
     python = folder / "env" / "bin" / "python"
-    subprocess.run(
-        [python, "-m", "pip", "install", "--quiet", f"causalwidgets[lab] @ {source}"], cwd=folder, check=True
-    )
+    subprocess.run([python, "-m", "pip", "install", "--quiet", source, "jupyterlab"], cwd=folder, check=True)
     with jupyterlab(browser, folder, python) as lab, lab.run("%load_ext causalwidgets", EXAMPLE) as notebook:
         card = notebook.card(1)
         assert card.lit() == {"Smoking", "Tar", "Cancer"}
