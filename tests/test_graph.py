@@ -59,7 +59,9 @@ def test_a_graph_keeps_what_was_given():
     assert (graph.directed, graph.bidirected) == ((("U", "X"), ("X", "Y")), (("X", "Y"),))
 
 
-@pytest.mark.parametrize("name", ["blood pressure", "50%", 'say "hi"', "latent", "a\\b", "X'", "a->b", "dose.1", "x-"])
+@pytest.mark.parametrize(
+    "name", ["blood pressure", "50%", 'say "hi"', "latent", "a\\b", "X'", "a->b", "x-", "o-o", "a\tb"]
+)
 def test_a_printed_graph_parses_back(name):
     graph = cw.Graph([(name, "Y")], [(name, "Z")], nodes=["alone"], latent=["Z"])
     assert cw.Graph.parse(str(graph)) == graph

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,8 @@ from causalwidgets.variables import Constant
 if TYPE_CHECKING:
     from causalwidgets.expr.formula import Formula
 
-_BARE = re.compile(r"\w[\w.%]*(?:-\w[\w.%]*)*")
+_BARE = re.compile(r"(?!o-o$)\w[\w.%]*(?:-\w[\w.%]*)*")  # o-o is an edge with circle marks
+_ESCAPED = re.compile(r'(["\\])|[\x00-\x1f\x85\u2028\u2029]')
 
 
 def equation(*sides: Formula | None) -> str:
@@ -24,11 +24,15 @@ def equation(*sides: Formula | None) -> str:
 def name_text(name: str) -> str:
     """A name as a cell takes it: quoted where it has spaces or punctuation."""
     stem = name.rstrip("'") or name
-    return name if _BARE.fullmatch(stem) else json.dumps(stem, ensure_ascii=False) + name[len(stem) :]
+    return name if _BARE.fullmatch(stem) else _quoted(stem) + name[len(stem) :]
 
 
 def constant_text(constant: Constant) -> str:
-    return json.dumps(constant.value, ensure_ascii=False)
+    return _quoted(constant.value) if isinstance(constant.value, str) else str(constant.value)
+
+
+def _quoted(text: str) -> str:
+    return '"' + _ESCAPED.sub(lambda sign: f"\\{sign[0]}" if sign[1] else f"\\u{ord(sign[0]):04x}", text) + '"'
 
 
 class _Text(Printer):

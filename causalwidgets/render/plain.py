@@ -16,7 +16,7 @@ def graph_text(diagram: Diagram) -> str:
     """The diagram as the statements of a cell."""
     name = text.name_text
     edges = diagram.directed + diagram.bidirected
-    mentioned = {node for edge in edges for node in edge}.union(diagram.latent)
+    mentioned = {node for edge in edges for node in edge}
     statements = [f"{name(a)} -> {name(b)}" for a, b in diagram.directed]
     statements += [f"{name(a)} <-> {name(b)}" for a, b in diagram.bidirected]
     statements += [name(node) for node in diagram.nodes if node not in mentioned]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from causalwidgets.errors import CycleError
 from causalwidgets.graph.diagram import Diagram, Edge
-from causalwidgets.syntax.names import shown, unknown
+from causalwidgets.syntax.names import nearest, shown, unknown
 from causalwidgets.syntax.tokens import Tokens
 
 MAX_EDGES = 500_000
@@ -46,9 +46,11 @@ class Draft:
         elif not (self.nodes or latent):
             return base
         nodes = dict.fromkeys(base.nodes) | self.nodes
+        measured = [node for node in nodes if node not in latent]
         for name, at in latent.items():
-            if name not in nodes:  # a slip here would leave a confounder looking measured
-                raise unknown(self.tokens, at, name, nodes)
+            # A slip here would leave a confounder looking measured.
+            if name not in nodes and nearest(name, measured, likeness=0.8):
+                raise unknown(self.tokens, at, name, measured)
         try:
             return Diagram(
                 (*base.directed, *self.directed),

@@ -136,3 +136,8 @@ def test_any_name_can_be_quoted(name, quote):
     cell = read_cell(f"{typed} -> Y; P(Y | do({typed}))")
     assert cell.diagram.directed == ((name, "Y"),)
     assert cell.queries[0].do[0][0] == name
+
+
+def test_a_latent_node_needs_no_edge():
+    diagram = read_diagram("X -> Y; latent Spare")
+    assert (diagram.nodes, diagram.latent) == (("X", "Y", "Spare"), ("Spare",))
