@@ -7,7 +7,7 @@ MODULES := js/node_modules/.package-lock.json
 EXTENSION := causalwidgets/labextension
 BUILT := $(EXTENSION)/static/style.js
 LINK := .venv/share/jupyter/labextensions/causalwidgets
-JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json)
+JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json js/*.cjs)
 # Jupyter otherwise refuses to start for root, the usual user of a container.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
