@@ -1,2 +1,5 @@
-// KaTeX lists each font as woff2, woff and ttf. Every browser takes the first, so the others stay out of the wheel.
-module.exports = { module: { rules: [{ test: /\.(woff|ttf)$/, type: 'asset/resource', generator: { emit: false } }] } };
+module.exports = {
+  // KaTeX lists each font as woff2, woff and ttf. Browsers take the first, so the others stay out of the wheel.
+  module: { rules: [{ test: /\.(woff|ttf)$/, type: 'asset/resource', generator: { emit: false } }] },
+  performance: { maxAssetSize: 450_000 }, // KaTeX alone is near the default
+};

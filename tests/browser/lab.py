@@ -157,7 +157,7 @@ class Notebook:
     def set_theme(self, theme):
         """The theme is "Light" or "Dark". It is a setting of the whole server."""
         self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-        self.page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']").wait_for()
+        self.page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']").wait_for(state="attached")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def card(self, cell):

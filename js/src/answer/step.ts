@@ -52,6 +52,7 @@ export class StepItem {
       if (open) head.after(statement);
       else statement.remove();
       citation.ariaExpanded = String(open);
+      this.onChoose();
     };
     const citation = button('cw-link cw-citation', toggle, this.rule.citation);
     citation.ariaExpanded = 'false';

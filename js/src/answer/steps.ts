@@ -31,9 +31,10 @@ export class StepList {
     const runs: StepItem[][] = [];
     for (const [index, step] of answer.steps.entries()) {
       const routine = step.routine && index !== answer.opening;
-      const item = new StepItem(step, at(answer.rules, step.rule), routine ? undefined : ++numbered, () =>
-        this.choose(item),
-      );
+      const item = new StepItem(step, at(answer.rules, step.rule), routine ? undefined : ++numbered, () => {
+        this.choose(item);
+        this.reveal(item);
+      });
       if (routine) {
         if (!this.items.at(-1)?.element.hidden) runs.push([]);
         runs.at(-1)?.push(item);
@@ -47,8 +48,9 @@ export class StepList {
     for (const run of runs) at(run, 0).element.before(this.fold(run));
 
     this.list.ariaLabel = 'Derivation';
+    const heading = html('span', 'cw-heading', numbered > 1 ? `Derivation in ${numbered} steps` : 'Derivation');
     const hint = html('span', 'cw-hint', 'Choose a step to see it on the graph. ↑ ↓ move.');
-    this.element.append(html('div', 'cw-derivation-head', html('span', 'cw-heading', 'Derivation'), hint), this.list);
+    this.element.append(html('div', 'cw-derivation-head', heading, hint), this.list);
     if (answer.opening !== undefined) {
       this.choose(at(this.items, answer.opening));
       this.resized.observe(this.list);

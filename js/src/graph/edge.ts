@@ -1,7 +1,17 @@
 /** The drawing of one edge. Arrowheads are paths of their own, since markers need ids and take no colour. */
 import type { GraphEdge, GraphNode } from '../data';
 import { setAttributes, svg } from '../dom';
-import { type Curve, curveBetween, curvePath, distance, frame, leaving, linePath, type Pill, reversed } from './geometry';
+import {
+  type Curve,
+  curveBetween,
+  curvePath,
+  distance,
+  frame,
+  leaving,
+  linePath,
+  type Pill,
+  reversed,
+} from './geometry';
 
 const CLEARANCE = 2; // between an edge's end and its node
 const HEAD = 10;
@@ -61,5 +71,5 @@ function head(curve: Curve, pill: Pill): string {
 /** Two strokes across the start of a curve. */
 function slashes([start, control]: Curve): string {
   const point = frame(start, control);
-  return [-2.5, 2.5].map(along => linePath([point(along - 2.5, 7), point(along + 2.5, -7)])).join('');
+  return [-2.5, 2.5].map(along => linePath([point(along - 2, 6), point(along + 2, -6)])).join('');
 }

@@ -12,7 +12,8 @@ import { NodeView } from './node';
 import { regions } from './regions';
 import { Viewport } from './viewport';
 
-const MARGIN = 34; // room for halos and their names
+const MARGIN = 36; // room for halos and their names
+const WIDE = { width: 850, aspect: 1.8 }; // past both, a drawing goes above the steps and takes the card's width
 
 export class Figure {
   readonly element: HTMLElement;
@@ -40,6 +41,7 @@ export class Figure {
       ({ x, y, k }) => {
         setAttributes(scene, { transform: `translate(${x} ${y}) scale(${k})` });
         this.labels.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
+        this.labels.style.setProperty('--cw-zoom', String(k));
       },
     );
     this.status.role = 'status';
@@ -49,6 +51,7 @@ export class Figure {
     const { left, top, right, bottom } = this.box();
     this.element.style.setProperty('--cw-graph-width', String(right - left));
     this.element.style.setProperty('--cw-graph-height', String(bottom - top));
+    this.element.classList.toggle('cw-wide', right - left > Math.max(WIDE.width, WIDE.aspect * (bottom - top)));
     for (const view of this.nodes) this.makeDraggable(view, pane);
     void NodeView.fitNames(this.nodes);
   }
@@ -69,6 +72,8 @@ export class Figure {
     }
     this.status.textContent = describeSets(this.drawing, step);
     this.drawHalos();
+    const subject = [...(lit ?? [])].flatMap(i => corners(at(this.drawing.nodes, i)));
+    this.viewport.attend(subject.length ? bounds(subject, 2 * MARGIN) : undefined);
   }
 
   dispose(): void {
@@ -78,7 +83,7 @@ export class Figure {
   private drawHalos(): void {
     const { nodes } = this.drawing;
     const sets = this.step?.sets ?? [];
-    const links = this.edges.map(({ from, to, curve }) => ({ from, to, curve }));
+    const links = this.edges.map(({ from, to, curve, edge }) => ({ from, to, curve, bent: Boolean(edge.bend) }));
     const members = sets.map(set => set.nodes.map(i => at(nodes, i)));
     const found = regions(members, nodes, links);
     this.halos.replaceChildren();

@@ -7,12 +7,15 @@ import { bounds, corners, curvePath, distance, gap, linePath, rectangle, rim, sa
 import type { Region } from './regions';
 
 const BORDER = 1.3;
+const OUTSET = 7; // from a border to the centre of its label
 const MOST_LABELS = 60;
 
 let masks = 0;
 
 export function halo(region: Region): SVGGElement {
   const element = colour(svg('g', { class: 'cw-halo' }), region.set);
+  // Two tints would mix into a colour that neither set has.
+  if (region.nested) element.classList.add('cw-nested');
   if (region.hull) {
     element.append(svg('path', { class: 'cw-hull', d: `${linePath(region.hull)}Z` }));
     return element;
@@ -26,6 +29,7 @@ export function halo(region: Region): SVGGElement {
   const layers = [union(region, BORDER / 2, 'cw-mask-border'), union(region, -BORDER / 2, 'cw-mask-tint'), holes];
   element.append(
     svg('mask', { id, maskUnits: 'userSpaceOnUse', ...area }, ...layers),
+    ...(region.nested ? [union(region, 0, 'cw-backing')] : []),
     svg('rect', { ...area, fill: 'currentColor', mask: `url(#${id})` }),
   );
   return element;
@@ -60,12 +64,12 @@ export function labelPlaces(regions: readonly Region[], edges: readonly Curve[])
       let free = 26;
       for (const other of crowd) free = Math.min(free, distance(point, other));
       for (const other of places.values()) free = Math.min(free, distance(point, other) - 20);
-      for (const member of members) free = Math.min(free, 26 + 4 * (gap(member, point) - pad - 4));
+      for (const member of members) free = Math.min(free, 26 + 4 * (gap(member, point) - pad - OUTSET));
       for (const stranger of strangers) free = Math.min(free, gap(stranger, point) - 10);
       return free - 0.02 * (point[1] - near.top) - 0.008 * (point[0] - near.left); // upper left, given the choice
     };
-    const onBorder = (point: Point) => !hull || hull.some(corner => distance(corner, point) < 8);
-    const around = hosts.flatMap(host => rim(host, pad + 4, 3));
+    const onBorder = (point: Point) => !hull || hull.some(corner => distance(corner, point) < OUTSET + 4);
+    const around = hosts.flatMap(host => rim(host, pad + OUTSET, 3));
     const candidates = around.some(onBorder) ? around.filter(onBorder) : around;
     const scores = candidates.map(freedom);
     places.set(region.set, at(candidates, scores.indexOf(Math.max(...scores))));

@@ -29,7 +29,8 @@ function spoken(items: readonly string[]): string {
 
 export function describeGraph({ nodes, edges }: Drawing): string {
   const links = edges.map(
-    edge => `${at(nodes, edge.from).name} ${edge.bidirected ? 'is confounded with' : 'causes'} ${at(nodes, edge.to).name}`,
+    edge =>
+      `${at(nodes, edge.from).name} ${edge.bidirected ? 'is confounded with' : 'causes'} ${at(nodes, edge.to).name}`,
   );
   return `Causal diagram of ${spoken(nodes.map(node => node.name))}. ${spoken(links)}`;
 }

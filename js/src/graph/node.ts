@@ -25,7 +25,8 @@ export class NodeView {
     this.lines = node.lines ?? [node.name];
     const top = 5 - (LINE_HEIGHT * (this.lines.length - 1)) / 2;
     this.text = svg('text', {});
-    for (const [i, line] of this.lines.entries()) this.text.append(svg('tspan', { x: 0, y: top + i * LINE_HEIGHT }, line));
+    for (const [i, line] of this.lines.entries())
+      this.text.append(svg('tspan', { x: 0, y: top + i * LINE_HEIGHT }, line));
     const title = svg('title', {}, [node.name, node.latent && 'unmeasured', node.role].filter(Boolean).join(', '));
     this.element = svg('g', { class: 'cw-node', 'data-name': node.name }, title, outline(node, node), this.text);
     this.place();

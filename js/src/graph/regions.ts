@@ -17,6 +17,7 @@ export interface Link {
   from: Pill;
   to: Pill;
   curve: Curve;
+  bent?: boolean;
 }
 
 /** Its half width is `core` plus the pad of the region that it is in. */
@@ -32,6 +33,8 @@ export interface Region {
   strangers: Pill[];
   pad: number;
   box: Box;
+  /** Whether it lies wholly within another region. */
+  nested?: true;
   hull?: Point[];
   bands: Band[];
 }
@@ -51,18 +54,22 @@ export function regions(sets: readonly Pill[][], nodes: readonly Pill[], links: 
     const region: Region = { set, members, strangers, pad, box, bands: [] };
 
     const nested = met.filter(inner => inner.members.every(member => inside.has(member)));
-    const inherited = nested.flatMap(inner => inner.bands);
-    region.hull = clearHull(region, inherited);
-    if (!region.hull) region.bands = [...inherited, ...nested.flatMap(hullBands), ...spanningBands(region, own)];
+    for (const inner of nested) inner.nested = true;
+    const inherited = nested.flatMap(inner => [...inner.bands, ...hullBands(inner)]);
+    // A small set takes in its arcs too, where it can, so that they do not run along its border.
+    const arcs = members.length > 8 ? [] : own.filter(link => link.bent).map(({ curve }) => ({ curve, core: -2 }));
+    region.hull =
+      (arcs.length ? clearHull(region, [...inherited, ...arcs]) : undefined) ?? clearHull(region, inherited);
+    if (!region.hull) region.bands = [...inherited, ...spanningBands(region, own)];
     for (const member of members) outermost.set(member, region);
     found.push(region);
   }
   return found;
 }
 
-function clearHull({ members, strangers, pad }: Region, inherited: readonly Band[]): Point[] | undefined {
-  const discs = inherited.flatMap(({ curve, core }) =>
-    samples(curve, 6).flatMap(([x, y]) => rim({ x, y, w: 0, h: 0 }, core + pad, 6)),
+function clearHull({ members, strangers, pad }: Region, bands: readonly Band[]): Point[] | undefined {
+  const discs = bands.flatMap(({ curve, core }) =>
+    samples(curve, curve[0] === curve[1] ? Infinity : 6).flatMap(([x, y]) => rim({ x, y, w: 0, h: 0 }, core + pad, 6)),
   );
   const hull = polygonHull([...members.flatMap(member => rim(member, pad, members.length > 100 ? 4 : 12)), ...discs]);
   if (!hull) return undefined;
@@ -73,9 +80,9 @@ function clearHull({ members, strangers, pad }: Region, inherited: readonly Band
 }
 
 /** Bands along the sides of an inner set's hull, so that the set around it holds it whole. */
-function hullBands({ hull, members }: Region): Band[] {
-  const sides = (hull && polygonHull(members.flatMap(member => rim(member, 0, 1)))) ?? [];
-  return sides.map((start, i) => ({ curve: [start, start, sides.at(i - 1) ?? start], core: 0 }));
+function hullBands({ hull = [], members, pad }: Region): Band[] {
+  if (members.length === 1) return [];
+  return hull.map((start, i) => ({ curve: [start, start, hull.at(i - 1) ?? start], core: -pad }));
 }
 
 /** Kruskal's forest over the members' edges and the short straight lines between them, wherever a band fits. */
@@ -91,7 +98,9 @@ function spanningBands({ members, strangers, pad }: Region, edges: readonly Link
   const trees = new Map(members.map(member => [member, [member]]));
   const bands: Band[] = [];
   for (const { from, to, curve } of [...shortestFirst(edges), ...shortestFirst(straight)]) {
-    const [small = [], large = []] = [trees.get(from), trees.get(to)].sort((a, b) => (a?.length ?? 0) - (b?.length ?? 0));
+    const [small = [], large = []] = [trees.get(from), trees.get(to)].sort(
+      (a, b) => (a?.length ?? 0) - (b?.length ?? 0),
+    );
     if (small === large) continue;
     const widest = 0.25 * Math.min(radius(from), radius(to), 20) + pad;
     const half = Math.min(widest, room(curve, strangers, widest + CLEARANCE) - CLEARANCE);

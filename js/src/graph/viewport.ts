@@ -1,20 +1,24 @@
 /** Panning, zooming and fitting. The picture stays fitted to its pane until the reader moves it. */
 import { select } from 'd3-selection';
+import 'd3-transition';
 import { type D3ZoomEvent, zoom, zoomIdentity, type ZoomTransform } from 'd3-zoom';
 
 import { bindKeys, button, html, setAttributes, svg } from '../dom';
 import type { Box } from './geometry';
 
 const LARGEST_FIT = 1.15;
+const LEGIBLE = 0.6; // the scale below which names are hard to read
+const CLOSE_UP = 0.85;
 const ZOOM_STEP = 1.3;
 
 export class Viewport {
   readonly controls: HTMLElement;
   private readonly behaviour = zoom<HTMLElement, unknown>();
   private readonly resized = new ResizeObserver(() => {
-    if (!this.moved) this.fit();
+    if (!this.moved) this.frame(0);
   });
   private moved = false;
+  private subject?: Box;
 
   constructor(
     private readonly pane: HTMLElement,
@@ -51,18 +55,33 @@ export class Viewport {
     this.moved = true;
   }
 
-  fit(): void {
-    const { clientWidth: width, clientHeight: height } = this.pane;
-    if (!width || !height) return;
-    const { left, top, right, bottom } = this.content();
-    const k = Math.min(LARGEST_FIT, width / (right - left), height / (bottom - top));
-    const fitted = zoomIdentity.translate((width - k * (left + right)) / 2, (height - k * (top + bottom)) / 2).scale(k);
-    this.behaviour.transform(select(this.pane), fitted);
-    this.moved = false;
+  /** Names the part that matters now. Where the whole is too small to read, the view closes in on that part. */
+  attend(subject: Box | undefined): void {
+    this.subject = subject;
+    if (!this.moved) this.frame(matchMedia('(prefers-reduced-motion)').matches ? 0 : 250);
   }
 
   dispose(): void {
     this.resized.disconnect();
+  }
+
+  private fit(): void {
+    this.subject = undefined;
+    this.moved = false;
+    this.frame(0);
+  }
+
+  private frame(milliseconds: number): void {
+    const { clientWidth: width, clientHeight: height } = this.pane;
+    if (!width || !height) return;
+    const fitted = ({ left, top, right, bottom }: Box, largest: number) => {
+      const k = Math.min(largest, width / (right - left), height / (bottom - top));
+      return zoomIdentity.translate((width - k * (left + right)) / 2, (height - k * (top + bottom)) / 2).scale(k);
+    };
+    const whole = fitted(this.content(), LARGEST_FIT);
+    const target = this.subject && whole.k < LEGIBLE ? fitted(this.subject, CLOSE_UP) : whole;
+    const pane = select(this.pane);
+    this.behaviour.transform(milliseconds ? pane.transition().duration(milliseconds) : pane, target);
   }
 
   private scale(by: number): void {

@@ -1,0 +1,61 @@
+"""Saved outputs that are damaged, or whose text looks like markup."""
+
+import pytest
+from playwright.sync_api import expect
+from samples import front_door, node, step, view
+
+ONE = [node("X", 0, 0)]
+DAMAGED = {
+    "version (missing)": {},
+    "saved in format 2": {"version": 2},
+    "graph.nodes": {"version": 1, "graph": {"nodes": "X", "edges": []}},
+    "graph.nodes.0.x": view([node("X", None, 0)], [], []),
+    "graph.edges.0.to (not one of the 1 nodes)": view(ONE, [{"from": 0, "to": 1}], []),
+    "answer.steps.0.sets.0.nodes.0": view(ONE, [], [step("", [-1])]),
+    "answer.steps.0.rule": view(ONE, [], [step("", rule=0.5)]),
+    "answer.opening": front_door(opening=4),
+    "answer.verdict": front_door(verdict="perhaps"),
+}
+NAMES = ["<img src=x>", "__proto__", "constructor", '"', r"\input{x}", "$"]
+MARKUP = view(
+    [node(name, 100 * i, 0) for i, name in enumerate(NAMES)],
+    [{"from": 0, "to": 0}],
+    [step("<b>bold</b>", [0, 1], equation=r"\frac{"), step("empty", [])],
+    equation=r"\href{/x}{a} \includegraphics{x.png} \htmlStyle{top:0}{b} "
+    r"\htmlData{set=0,other=1}{c} \htmlData{set=1}{d}",
+    reading="<i>italic</i>",
+)
+EMPTY = {"version": 1, "graph": {"nodes": [], "edges": []}}
+
+
+@pytest.fixture(scope="module")
+def notebook(lab):
+    with lab.show(MARKUP, EMPTY, *DAMAGED.values()) as opened:
+        yield opened
+        assert opened.errors == []
+
+
+@pytest.mark.parametrize(("cell", "message"), list(enumerate(DAMAGED, 2)))
+def test_damaged_data_gives_a_message_that_names_the_place(notebook, cell, message):
+    expect(notebook.card(cell).element.get_by_role("alert")).to_contain_text(message)
+
+
+def test_text_stays_text(notebook):
+    card = notebook.card(0)
+    card.choose("<b>bold</b>")
+    assert card.element.locator(".cw-node text").all_text_contents() == NAMES
+    assert card.lit() == set(NAMES[:2])
+    expect(card.element.locator("img, a, b, i, [data-other]")).to_have_count(0)
+    expect(card.element.locator(".cw-header [data-set]")).to_have_text(["d"])
+
+
+def test_latex_that_cannot_be_typeset_is_shown_as_it_is(notebook):
+    expect(notebook.card(0).element.locator(".cw-untypeset")).to_have_text([r"\frac{"])
+
+
+def test_an_empty_set_and_an_empty_graph_draw_nothing(notebook):
+    card = notebook.card(0)
+    card.choose("empty")
+    assert card.halos() == []
+    expect(notebook.card(1).pane).to_be_visible()
+    assert notebook.card(1).lit() == set()
