@@ -69,7 +69,7 @@ def test_names_that_look_alike_stay_apart():
     assert cw.identify("X1 -> X_1", "P(X_1 | do(X1))").formula.latex() == r"P(\mathit{x}\_\mathit{1} \mid x_{1})"
 
 
-@pytest.mark.parametrize("layers", (1, 3, 6, 7))
+@pytest.mark.parametrize("layers", [1, 3, 6, 7])
 def test_sums_with_one_body_and_different_indices_do_not_cancel(layers):
     assert {"x", "y"} <= {symbol.name for symbol in napkins(layers).to_sympy().free_symbols}
 

@@ -64,4 +64,4 @@ class _Text(Printer):
         return len(printed)
 
     def join(self, rows: list[Row]) -> str:
-        return "\n".join(f"{head} {rest}" if head else "  " * bool(i) + rest for i, (head, rest) in enumerate(rows))
+        return "\n".join(f"{head.rstrip()} {rest}" if head else "  " * bool(i) + rest for i, (head, rest) in enumerate(rows))
