@@ -21,6 +21,7 @@ export class Figure {
   private readonly edges: EdgeView[];
   private readonly halos = svg('g', {});
   private readonly labels = html('div', 'cw-labels');
+  private readonly names = new Map<number, HTMLElement>(); // typeset once for a step, and moved on each drag
   private readonly status = html('div', 'cw-spoken');
   private readonly viewport: Viewport;
   private step?: Step;
@@ -59,6 +60,7 @@ export class Figure {
   /** Shows a step's sets, fades what it is not about, and marks the edges that it cuts. */
   show(step: Step | undefined): void {
     this.step = step;
+    this.names.clear();
     const members = step?.sets.flatMap(set => set.nodes) ?? [];
     const lit = step?.within || members.length ? new Set([...(step?.within ?? []), ...members]) : undefined;
     const faded = (node: number) => lit !== undefined && !lit.has(node);
@@ -91,7 +93,8 @@ export class Figure {
     this.labels.replaceChildren();
     const curves = links.map(link => link.curve);
     for (const [set, [x, y]] of labelPlaces(found, curves)) {
-      const name = this.labels.appendChild(label(at(sets, set).label, set));
+      const name = this.labels.appendChild(this.names.get(set) ?? label(at(sets, set).label, set));
+      this.names.set(set, name);
       Object.assign(name.style, { left: `${x}px`, top: `${y}px` });
     }
   }
