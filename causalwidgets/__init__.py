@@ -8,12 +8,12 @@ from causalwidgets.api import Graph, Result, identify
 from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
-from causalwidgets.identify.witness import Hedge
+from causalwidgets.identify.witness import Hedge, Inconsistency
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-__all__ = ["CausalError", "Formula", "Graph", "Hedge", "Result", "Step", "identify"]
+__all__ = ["CausalError", "Formula", "Graph", "Hedge", "Inconsistency", "Result", "Step", "identify"]
 
 
 def load_ipython_extension(ipython: InteractiveShell) -> None:

@@ -11,8 +11,8 @@ from causalwidgets.expr import text
 from causalwidgets.expr.formula import Formula
 from causalwidgets.graph.diagram import Diagram, Edge
 from causalwidgets.identify.answer import Answer, Verdict
-from causalwidgets.identify.witness import Hedge
-from causalwidgets.syntax.cell import read_diagram, read_query
+from causalwidgets.identify.witness import Witness
+from causalwidgets.syntax.cell import read_diagram, read_query, read_sources
 
 
 class Graph(Diagram):
@@ -103,9 +103,14 @@ class Result:
         return self.answer.steps
 
     @property
-    def witness(self) -> Hedge | None:
+    def witness(self) -> Witness | None:
         """Where the query is not identifiable, the part of the graph that shows it."""
         return self.answer.witness
+
+    @property
+    def parts(self) -> dict[str, Result]:
+        """For a decomposition, the effects that it splits the query into, by name."""
+        return {part.query.name.label: Result(part) for part in self.answer.parts if part.query.name}
 
     def __repr__(self) -> str:
         return text.equation(self.query, self.formula) + ("" if self.identifiable else f": {self.verdict}")
@@ -119,7 +124,9 @@ class Result:
 def identify(graph: Graph | str, query: str, available: str = "observations") -> Result:
     """Find the formula for a query, or the proof that there is none.
 
-    This is the complete procedure of Tian and Pearl, "On the Identification of Causal Effects".
+    This is the complete procedure of Tian and Pearl, "On the Identification of Causal Effects", and of
+    Correa, Lee and Bareinboim, "Nested Counterfactual Identification from Arbitrary Surrogate Experiments".
+    `available` lists the distributions at hand, such as "observations, do(Z)".
 
     >>> identify("X -> M -> Y; X <-> Y", "P(Y | do(X))")
     P(y | do(x)) = Σ_{m} P(m | x) Σ_{x'} P(y | x', m) P(x')
@@ -127,9 +134,8 @@ def identify(graph: Graph | str, query: str, available: str = "observations") ->
     Hedge(inner=('Y',), outer=('X', 'Y'))
     """
     diagram = graph if isinstance(graph, Diagram) else Graph.parse(graph)
-    if available != "observations":
-        raise CausalError(f'The only source is "observations", not {available!r}.')
-    return Result(Answer(diagram, read_query(_text("The query", query), diagram)))
+    sources = read_sources(_text("available=", available), diagram)
+    return Result(Answer(diagram, read_query(_text("The query", query), diagram), sources))
 
 
 def _text(what: str, value: object) -> str:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 def bits(mask: int) -> list[int]:
@@ -50,3 +53,26 @@ def closure(neighbours: Sequence[int], start: int, within: int) -> int:
             found |= new
             pending |= new
     return found
+
+
+def linked(items: Iterable[tuple[int, T]]) -> list[tuple[int, list[T]]]:
+    """Group the items whose sets overlap, directly or through others. Each group comes with the union of its sets.
+
+    >>> linked([(0b001, "a"), (0b100, "b"), (0b011, "c")])
+    [(4, ['b']), (3, ['a', 'c'])]
+    """
+    groups: list[tuple[int, list[T]]] = []
+    seen = 0
+    for mask, item in items:
+        members: list[T] = []
+        wanted, joined, position = mask & seen, mask, len(groups)
+        while wanted:
+            position -= 1
+            if groups[position][0] & wanted:
+                theirs, others = groups.pop(position)
+                others += members
+                members, wanted, joined = others, wanted & ~theirs, joined | theirs
+        members.append(item)
+        groups.append((joined, members))
+        seen |= mask
+    return groups

@@ -1,4 +1,4 @@
-"""Questions about a diagram, as immutable values."""
+"""Questions about a diagram, and the data at hand, as immutable values."""
 
 from __future__ import annotations
 
@@ -8,15 +8,51 @@ from causalwidgets.variables import Term, Value
 
 Event = tuple[Term[Value], Value]
 Setting = tuple[str, Value]
+MAX_NESTING = 50  # terms within terms
 
 
 @dataclass(frozen=True, slots=True)
 class Probability:
-    """P(events | do(do), given). The settings in `do` cover every term, evidence included."""
+    """P(events | do(do), given). The settings in `do` cover every term, evidence included, but no inner one."""
 
     events: tuple[Event, ...]
     given: tuple[Event, ...] = ()
     do: tuple[Setting, ...] = ()
 
 
-Query = Probability
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    """E[term | do(do), given]."""
+
+    term: Term[Value]
+    given: tuple[Event, ...] = ()
+    do: tuple[Setting, ...] = ()
+
+
+Quantity = Probability | Expectation
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """What a named effect is called, and what it means."""
+
+    label: str  # such as NDE
+    rule: str  # the rule that defines it
+    reading: str  # one plain sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A sum of quantities, each with its sign: 1 or -1."""
+
+    terms: tuple[tuple[int, Quantity], ...]
+    name: Name | None = None
+    parts: tuple[Query, ...] = ()  # the named effects that a decomposition splits it into
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    """The distributions at hand, each as the variables that were set. Observations set none."""
+
+    experiments: tuple[tuple[str, ...], ...] = ((),)
+    every: bool = False  # do(*): any experiment at all

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from causalwidgets.expr.formula import Formula
+from causalwidgets.expr.formula import Formula, Notation
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,28 @@ class SetName:
         return self.label
 
 
-Phrase = str | SetName | Formula
+Phrase = str | SetName | Formula | Notation
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Response:
+    """A variable under one setting of its parents, shown as the simplest term that names it."""
+
+    variable: str
+    term: Notation  # such as Y_x
+    world: Notation | None  # the settings of the world that it belongs to; None is the factual one
+
+    def __repr__(self) -> str:
+        return str(self.term)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Ancestry:
+    """The counterfactual ancestors of some events. A bidirected edge joins responses that share noise."""
+
+    responses: tuple[Response, ...]
+    directed: tuple[tuple[Response, Response], ...]
+    bidirected: tuple[tuple[Response, Response], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +55,9 @@ class Step:
     within: tuple[str, ...] | None = None  # the subgraph in question; None is the whole graph
     cut_into: tuple[str, ...] = ()  # nodes whose incoming edges are cut
     cut_out_of: tuple[str, ...] = ()  # nodes whose outgoing arrows are cut
+    ancestry: Ancestry | None = None  # drawn in place of the graph
+    responses: Mapping[str, tuple[Response, ...]] = field(default_factory=dict)  # groups in it, labelled as `sets`
+    clash: tuple[tuple[Response, Notation], ...] = ()  # two responses, and the value that each gives one variable
     routine: bool = False  # algebra that a reader may skip
 
     @property

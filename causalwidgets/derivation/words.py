@@ -3,8 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeVar
 
+T = TypeVar("T")
 _MOST = 6
+
+
+def phrases(items: Sequence[T], joiner: str = " and ") -> list[T | str]:
+    """The items with commas between them and `joiner` before the last. A long list is cut short."""
+    shown: list[T | str] = [*items[: _MOST - 1], f"{len(items) - _MOST + 1} others"] if items[_MOST:] else [*items]
+    joined = [phrase for item in shown for phrase in (", ", item)][1:]
+    return [*joined[:-2], joiner, joined[-1]] if len(shown) > 1 else joined
 
 
 def listed(names: Sequence[str], joiner: str = "and") -> str:
@@ -12,9 +21,7 @@ def listed(names: Sequence[str], joiner: str = "and") -> str:
     >>> listed(["A", "B", "C"])
     'A, B and C'
     """
-    if len(names) > _MOST:
-        names = [*names[: _MOST - 1], f"{len(names) - _MOST + 1} others"]
-    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+    return "".join(phrases(names, f" {joiner} "))
 
 
 def agree(count: int, one: str, several: str) -> str:

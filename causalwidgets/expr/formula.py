@@ -9,6 +9,7 @@ from causalwidgets.expr import latex, text
 from causalwidgets.expr.nodes import Node
 from causalwidgets.expr.plain import to_plain
 from causalwidgets.expr.scope import Scope
+from causalwidgets.variables import Term
 
 if TYPE_CHECKING:
     import sympy
@@ -54,3 +55,19 @@ class Formula:
 
     def __hash__(self) -> int:
         return hash(self.root.terms)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Notation:
+    """A counterfactual term such as Y_x, or some variables with their values, to be printed alone."""
+
+    subject: Term[int] | tuple[int, ...]
+    scope: Scope
+
+    def latex(self) -> str:
+        return latex.Latex(self.scope).phrase(self.subject)
+
+    def __str__(self) -> str:
+        return text.Text(self.scope).phrase(self.subject)
+
+    __repr__ = __str__

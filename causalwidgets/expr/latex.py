@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 def equation(*sides: Formula | None, sets: Mapping[str, Sequence[str]] | None = None) -> str:
     r"""The sides joined by equals signs. With `sets`, what belongs to the i-th is wrapped in `\htmlData{set=i}`."""
     formulas = [side for side in sides if side is not None]
-    return (_Tagged(formulas, sets) if sets else _Latex(formulas)).equation()
+    return (_Tagged(formulas, sets) if sets else Latex(formulas[0].scope, formulas)).equation()
 
 
-class _Latex(Printer):
+class Latex(Printer):
     bar = r" \mid "
     do = r"\mathrm{do}(%s)"
     equals = "{=}"
@@ -32,6 +32,14 @@ class _Latex(Printer):
     part = "Q_{%d}"
     indicator = r"\mathbf{1}[%s]"
     where = r"\text{where}\quad "
+    mean = r"\mathrm{E}[%s]"
+    ellipsis = r"\ldots"
+
+    def upright(self, text: str) -> str:
+        return text_latex(text, "rm")
+
+    def nested(self, variable: str, term: str) -> str:
+        return super().nested(variable, term) if term == variable else term
 
     def name(self, name: str) -> str:
         # X1 and X_1 look alike as subscripts, so where a graph has both the second is spelt out.
@@ -54,11 +62,11 @@ class _Latex(Printer):
         return f"\\begin{{aligned}}\n{lines}\n\\end{{aligned}}"
 
 
-class _Tagged(_Latex):
+class _Tagged(Latex):
     """Tags the names of sets where the equation has any, and otherwise the symbols of their members."""
 
     def __init__(self, formulas: Sequence[Formula], sets: Mapping[str, Sequence[str]]) -> None:
-        super().__init__(formulas)
+        super().__init__(formulas[0].scope, formulas)
         self._sets = {label: position for position, label in enumerate(sets)}
         self._members: dict[str, int] = {}
         roots = [formula.root for formula in formulas]

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import ClassVar
 
 from causalwidgets.bits import mask_of
@@ -33,6 +35,15 @@ class Prob(Leaf):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Mean(Leaf):
+    """E[variable | do(do), given]."""
+
+    variable: str
+    given: int
+    do: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class CFactor(Leaf):
     """Q[of]: the distribution of `of` when its other parents, `do`, are set. `label` is the set's name."""
 
@@ -47,6 +58,22 @@ class Counterfactual(Leaf):
 
     of: tuple[SlotEvent, ...]
     given: tuple[SlotEvent, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CounterfactualMean(Leaf):
+    """E[term | given], for a term and events in any worlds."""
+
+    term: Term[int]
+    given: tuple[SlotEvent, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Amount(Leaf):
+    """A slot's value, as a number."""
+
+    slot: int
+    terms: ClassVar[int] = 0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,6 +114,18 @@ class Sum(Branch):
     over: int
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Add(Branch):
+    signs: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Named(Branch):
+    """args[0], printed as its name."""
+
+    label: str
+
+
 Node = Leaf | Branch
 ZERO, ONE = Number(0, 0), Number(0, 1)
 
@@ -96,9 +135,29 @@ def prob(of: int, given: int = 0, do: int = 0) -> Prob:
 
 
 def counterfactual(of: Sequence[SlotEvent], given: Sequence[SlotEvent] = ()) -> Counterfactual:
-    events = (*of, *given)
-    slots = [to for term in subterms(term for term, _ in events) for _, to in term.world if isinstance(to, int)]
-    return Counterfactual(mask_of(slots + [slot for _, slot in events]), tuple(of), tuple(given))
+    return Counterfactual(_slots([], (*of, *given)), tuple(of), tuple(given))
+
+
+def counterfactual_mean(term: Term[int], given: Sequence[SlotEvent]) -> CounterfactualMean:
+    return CounterfactualMean(_slots([term], given), term, tuple(given))
+
+
+def _slots(terms: list[Term[int]], events: Sequence[SlotEvent]) -> int:
+    inner = subterms(terms + [term for term, _ in events])
+    return mask_of([to for term in inner for _, to in term.world if isinstance(to, int)] + [s for _, s in events])
+
+
+def amount(slot: int) -> Amount:
+    return Amount(1 << slot, slot)
+
+
+def add(terms: Sequence[tuple[int, Node]]) -> Node:
+    """The sum of the nodes, each with its sign."""
+    terms = [(sign, node) for sign, node in terms if node is not ZERO]
+    if not terms or (len(terms) == 1 and terms[0][0] > 0):
+        return terms[0][1] if terms else ZERO
+    signs, args = zip(*terms, strict=True)
+    return Add(reduce(or_, (arg.free for arg in args)), sum(arg.terms for arg in args), args, signs)
 
 
 def equal(a: int, b: int) -> Equal:

@@ -3,11 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from functools import cache
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from causalwidgets.bits import bits, mask_of
-from causalwidgets.expr.nodes import CFactor, Counterfactual, Equal, Node, Number, Prob, Product, Ratio, Sum
+from causalwidgets.expr.nodes import (
+    Add,
+    Amount,
+    CFactor,
+    Counterfactual,
+    CounterfactualMean,
+    Equal,
+    Mean,
+    Named,
+    Node,
+    Number,
+    Prob,
+    Product,
+    Ratio,
+    SlotEvent,
+    Sum,
+)
 from causalwidgets.expr.traverse import fold
 from causalwidgets.variables import Symbol, Term
 
@@ -35,10 +52,14 @@ def to_plain(formula: Formula) -> Plain:
     def values(slots: int, rebound: int) -> Plain:
         return {scope.name(slot): value(slot, rebound) for slot in bits(slots)}
 
+    @cache
     def term(item: Term[int] | int, rebound: int) -> str | Plain:
         if isinstance(item, int):
             return value(item, rebound)
         return {"variable": item.variable, "world": {name: term(to, rebound) for name, to in item.world}}
+
+    def events(side: tuple[SlotEvent, ...], rebound: int) -> list[list[str | Plain]]:
+        return [[term(subject, rebound), value(slot, rebound)] for subject, slot in side]
 
     def entry(node: Node, rebound: int) -> Plain:
         match node:
@@ -48,9 +69,19 @@ def to_plain(formula: Formula) -> Plain:
             case CFactor():
                 of, do = values(node.of, rebound), values(node.do, rebound)
                 return {"op": "p", "of": of, "given": {}, "do": do, "label": node.label}
+            case Mean():
+                given, do = values(node.given, rebound), values(node.do, rebound)
+                return {"op": "mean", "variable": node.variable, "given": given, "do": do}
             case Counterfactual():
-                sides = ([[term(t, rebound), value(s, rebound)] for t, s in side] for side in (node.of, node.given))
-                return {"op": "counterfactual", "of": next(sides), "given": next(sides)}
+                return {"op": "counterfactual", "of": events(node.of, rebound), "given": events(node.given, rebound)}
+            case CounterfactualMean():
+                return {"op": "expectation", "term": term(node.term, rebound), "given": events(node.given, rebound)}
+            case Amount():
+                return {"op": "value", "of": value(node.slot, rebound)}
+            case Add():
+                return {"op": "add"}
+            case Named():
+                return {"op": "product", "label": node.label}
             case Number():
                 return {"op": "number", "value": node.value}
             case Equal():
@@ -68,8 +99,11 @@ def to_plain(formula: Formula) -> Plain:
         found = entry(node, rebound)
         if isinstance(node, Sum):
             rebound |= node.over & replaceable
-        for arg in node.args:
+        for place, arg in enumerate(node.args):
             position = yield arg, rebound & arg.free
+            if isinstance(node, Add) and node.signs[place] < 0:
+                nodes.extend(({"op": "number", "value": -1}, {"op": "product", "args": [len(nodes), position]}))
+                position = len(nodes) - 1
             found.setdefault("args", []).append(position)
         nodes.append(found)
         return len(nodes) - 1

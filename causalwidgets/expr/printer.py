@@ -7,14 +7,32 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from causalwidgets.bits import bits
-from causalwidgets.expr.nodes import CFactor, Counterfactual, Equal, Node, Number, Prob, Product, Ratio, SlotEvent, Sum
+from causalwidgets.expr.nodes import (
+    Add,
+    Amount,
+    CFactor,
+    Counterfactual,
+    CounterfactualMean,
+    Equal,
+    Mean,
+    Named,
+    Node,
+    Number,
+    Prob,
+    Product,
+    Ratio,
+    SlotEvent,
+    Sum,
+)
 from causalwidgets.expr.parts import named_parts
+from causalwidgets.expr.scope import Scope
 from causalwidgets.variables import Constant, Symbol, Term
 
 if TYPE_CHECKING:
     from causalwidgets.expr.formula import Formula
 
 WIDTH = 80  # characters on a line
+_TERM = 2000  # the longest inner term that is printed; repeated ones could otherwise grow exponentially
 Row = tuple[str, str]  # what stands before a line's point of alignment, and after it
 
 
@@ -32,12 +50,17 @@ class Printer(ABC):
     part: str
     indicator: str
     where: str
+    mean: str
+    ellipsis: str
 
     @abstractmethod
     def name(self, name: str) -> str: ...
 
     @abstractmethod
     def constant(self, constant: Constant) -> str: ...
+
+    @abstractmethod
+    def upright(self, text: str) -> str: ...
 
     @abstractmethod
     def world(self, variable: str, settings: str) -> str: ...
@@ -58,9 +81,9 @@ class Printer(ABC):
         """One side of a fraction."""
         return printed
 
-    def __init__(self, formulas: Sequence[Formula]) -> None:
+    def __init__(self, scope: Scope, formulas: Sequence[Formula] = ()) -> None:
         self.formulas = formulas
-        self.scope = formulas[0].scope
+        self.scope = scope
         self.parts: dict[Node, int] = {}
         self._labels: dict[int, str] = {}  # each slot as printed at this point
         self._indices: dict[int, str] = {}  # the names that the enclosing sums gave their slots
@@ -82,6 +105,10 @@ class Printer(ABC):
             (head, first), *rest = self._rows([self._pieces(part), self._spelt(part)], aligned=True)
             rows += [(head if position else self.where + head, first), *rest]
         return self.join(rows)
+
+    def phrase(self, subject: Term[int] | Sequence[int]) -> str:
+        """A term, or some variables with their values, for use outside an equation."""
+        return self.term(subject) if isinstance(subject, Term) else ", ".join(map(self._label, subject))
 
     def _open(self, fixed: int, general: bool) -> None:
         self._general = general
@@ -110,7 +137,7 @@ class Printer(ABC):
         for piece in pieces:
             width = self.width(piece)
             if used and used + width > WIDTH:
-                lines.append([self.times + piece])
+                lines.append([piece if piece.startswith(("+ ", "- ")) else self.times + piece])
                 used = width
             else:
                 lines[-1].append(piece)
@@ -133,16 +160,27 @@ class Printer(ABC):
             for factor in node.args[:-1]:
                 if type(factor) is Prob:
                     pieces.append(self._prob(factor))
-                elif type(factor) is Sum and factor not in self.parts:
+                elif type(factor) in (Sum, Add) and factor not in self.parts:
                     pieces.append(self.brackets % self._print(factor))  # a sum reaches to the end of its product
                 else:
                     pieces.append(self._print(factor))
-            return pieces + self._pieces(node.args[-1])
+            return pieces + self._operand(node.args[-1])
         if type(node) is Sum:
             return self._sum(node)
+        if type(node) is Add:
+            pieces = []
+            for sign, arg in zip(node.signs, node.args, strict=True):
+                first, *rest = self._operand(arg)
+                pieces += [("- " if sign < 0 else "+ " if pieces else "") + first, *rest]
+            return pieces
         if type(node) is Ratio:
             return [self.fraction % tuple(self.side(arg, self._print(arg)) for arg in node.args)]
         return [self._leaf(node)]
+
+    def _operand(self, node: Node) -> list[str]:
+        return (
+            [self.brackets % self._print(node)] if type(node) is Add and node not in self.parts else self._pieces(node)
+        )
 
     def _sum(self, node: Sum) -> list[str]:
         labels, indices, taken = self._labels, self._indices, self._taken
@@ -156,7 +194,7 @@ class Printer(ABC):
             self._indices[slot] = name
             names.append(self.mark(self.scope.name(slot), self.name(name)))
             self._labels[slot] = names[-1]
-        pieces = self._pieces(node.args[0])
+        pieces = self._operand(node.args[0])
         self._labels, self._indices, self._taken = labels, indices, taken
         pieces[0] = self.sum % ", ".join(names) + pieces[0]
         return pieces
@@ -169,6 +207,14 @@ class Printer(ABC):
                 return f"Q[{self.set_name(node.label)}]"
             case Counterfactual():
                 return self._conditional("P(%s)", self._events(node.of), self._events(node.given))
+            case Mean():
+                return self._conditional(self.mean, self.name(node.variable), self._conditions(node.given, node.do))
+            case CounterfactualMean():
+                return self._conditional(self.mean, self.term(node.term), self._events(node.given))
+            case Amount():
+                return self._value(node.slot)
+            case Named():
+                return self.upright(node.label)
             case Number():
                 return str(node.value)
             case Equal():
@@ -216,12 +262,21 @@ class Printer(ABC):
         )
 
     def term(self, term: Term[int]) -> str:
-        name = self.name(term.variable)
-        if not term.world:
-            return name
-        settings = (self._label(to) if isinstance(to, int) else self._nested(to) for _, to in term.world)
-        return self.world(name, ", ".join(settings))
+        printed: dict[Term[int], str] = {}
 
-    def _nested(self, term: Term[int]) -> str:
-        printed = self.term(term)
-        return printed if term.world else printed + self.equals + printed
+        def spell(term: Term[int]) -> str:
+            if term not in printed:
+                name = self.name(term.variable)
+                settings = [self._label(to) if isinstance(to, int) else inner(to) for _, to in term.world]
+                printed[term] = self.world(name, ", ".join(settings)) if settings else name
+            return printed[term]
+
+        def inner(term: Term[int]) -> str:
+            name, spelt = self.name(term.variable), spell(term)
+            return self.nested(name, spelt if len(spelt) <= _TERM else self.world(name, self.ellipsis))
+
+        return spell(term)
+
+    def nested(self, variable: str, term: str) -> str:
+        """A variable set to a term."""
+        return variable + self.equals + term

@@ -51,16 +51,34 @@ class Scope:
                 raise CausalError(f"{value.name} stands for a value of {owners[value.name]}, so {name} needs another.")
 
     def _add(self, variable: int, value: Value) -> int:
-        slot = variable
         if variable in self.values:
-            slot = len(self.names) + len(self._further)
-            self._further.append(variable)
+            return self._add_further(variable, value)
+        self.values[variable] = value
+        return variable
+
+    def _add_further(self, variable: int, value: Value) -> int:
+        slot = len(self.names) + len(self._further)
+        self._further.append(variable)
         self.values[slot] = value
         return slot
 
     def slot(self, variable: int, value: Value) -> int:
         """The slot of a value that the query states."""
         return self._slots[variable, value]
+
+    def index(self, variable: int, busy: int) -> int:
+        """A slot to sum the variable over, which the query does not state and which is not in `busy`."""
+        if not (self.stated | busy) >> variable & 1:
+            return variable
+        own = [slot for slot, owner in enumerate(self._further, len(self.names)) if owner == variable]
+        for slot in own:
+            if not (self.stated | busy) >> slot & 1:
+                return slot
+        taken = {self.value(slot) for slot in (variable, *own)}
+        name = self.symbol(variable) + "'"
+        while Symbol(name) in taken or self.knows(name):
+            name += "'"
+        return self._add_further(variable, Symbol(name))
 
     def variable(self, slot: int) -> int:
         return slot if slot < len(self.names) else self._further[slot - len(self.names)]

@@ -31,6 +31,9 @@ def to_sympy(plain: Plain) -> sympy.Expr:
     def distribution(node: Plain) -> sympy.Expr:
         values: list[sympy.Expr] = []
         sides: dict[str, list[str]] = {"of": [], "do": [], "given": []}
+        letter = "P" if "of" in node else "E"
+        if letter == "E":
+            sides["of"].append(node.get("variable") or signature(node["term"], values))
         for key, names in sides.items():
             side = node.get(key, ())
             events = [({"variable": v, "world": {}}, to) for v, to in side.items()] if isinstance(side, dict) else side
@@ -38,7 +41,7 @@ def to_sympy(plain: Plain) -> sympy.Expr:
                 names.append(signature(term, values))
                 values.append(value(to))
         conditions = ",".join([f"do({','.join(sides['do'])})"] * bool(sides["do"]) + sides["given"])
-        return sympy.Function(f"P({','.join(sides['of'])}{'|' * bool(conditions)}{conditions})")(*values)
+        return sympy.Function(f"{letter}({','.join(sides['of'])}{'|' * bool(conditions)}{conditions})")(*values)
 
     def limits(symbol: str) -> tuple[sympy.Expr, int, sympy.Expr]:
         return value(symbol), 0, sympy.Symbol(f"n_{plain['symbols'][symbol]}", integer=True, positive=True) - 1
@@ -46,12 +49,16 @@ def to_sympy(plain: Plain) -> sympy.Expr:
     for node in plain["nodes"]:
         args = [built[position] for position in node.get("args", ())]
         match node["op"]:
-            case "p" | "counterfactual":
+            case "p" | "counterfactual" | "mean" | "expectation":
                 built.append(distribution(node))
             case "number":
                 built.append(sympy.Number(node["value"]))
             case "equal":
                 built.append(sympy.KroneckerDelta(*map(value, node["values"])))
+            case "value":
+                built.append(value(node["of"]))
+            case "add":
+                built.append(sympy.Add(*args))
             case "product":
                 built.append(sympy.Mul(*args))
             case "ratio":

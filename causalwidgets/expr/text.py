@@ -18,7 +18,8 @@ _ESCAPED = re.compile(r'(["\\])|[\x00-\x1f\x85\u2028\u2029]')
 
 def equation(*sides: Formula | None) -> str:
     """The sides joined by equals signs."""
-    return _Text([side for side in sides if side is not None]).equation()
+    formulas = [side for side in sides if side is not None]
+    return Text(formulas[0].scope, formulas).equation()
 
 
 def name_text(name: str) -> str:
@@ -35,7 +36,7 @@ def _quoted(text: str) -> str:
     return '"' + _ESCAPED.sub(lambda sign: f"\\{sign[0]}" if sign[1] else f"\\u{ord(sign[0]):04x}", text) + '"'
 
 
-class _Text(Printer):
+class Text(Printer):
     bar = " | "
     do = "do(%s)"
     equals = "="
@@ -47,6 +48,11 @@ class _Text(Printer):
     part = "Q_%d"
     indicator = "1[%s]"
     where = "where "
+    mean = "E[%s]"
+    ellipsis = "..."
+
+    def upright(self, text: str) -> str:
+        return text
 
     def name(self, name: str) -> str:
         return name_text(name)

@@ -7,14 +7,17 @@ from functools import cached_property
 from typing import Literal
 
 from causalwidgets.derivation.step import Step
+from causalwidgets.derivation.words import listed
 from causalwidgets.expr.formula import Formula
+from causalwidgets.expr.nodes import Named, add
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.problem import Problem
 from causalwidgets.identify.reading import any_value_remark, read_aloud
-from causalwidgets.identify.solution import solve
 from causalwidgets.identify.steps.derive import derive
-from causalwidgets.identify.witness import Hedge, hedge
-from causalwidgets.query import Query
+from causalwidgets.identify.summands import solve_summands
+from causalwidgets.identify.witness import Witness, witness
+from causalwidgets.query import Probability, Query, Sources
+from causalwidgets.simplify.means import combine
 
 Verdict = Literal["identifiable", "not identifiable", "no formula found"]
 Role = Literal["treatment", "outcome", "evidence"]
@@ -23,19 +26,32 @@ Role = Literal["treatment", "outcome", "evidence"]
 class Answer:
     """The verdict and the formula are found at once. All else is worked out when first asked for."""
 
-    def __init__(self, diagram: Diagram, query: Query) -> None:
+    def __init__(self, diagram: Diagram, query: Query, sources: Sources) -> None:
         self.diagram = diagram
         self.query = query
-        self.problem = Problem(diagram, query)
-        self.solution = solve(self.problem, self.problem.events(query))
-        node = self.solution.node
-        self.formula = None if node is None else Formula(node, self.problem.scope)
-        self.verdict: Verdict = "not identifiable" if node is None else "identifiable"
+        self.sources = sources
+        self.problem = Problem(diagram, query, sources)
+        self.summands = solve_summands(self.problem, query)
+        remaining = [summand for summand in self.summands if summand.cancelled_by is None]
+        self.unsolved = [summand for summand in remaining if summand.node is None]
+        self.formula: Formula | None = None
+        self.verdict: Verdict = "identifiable"
+        if not self.unsolved:
+            root = combine([(summand.sign, summand.node) for summand in remaining if summand.node])
+            self.formula = Formula(root, self.problem.scope)
+        elif len(remaining) == 1 and remaining[0].mean_of is None:
+            self.verdict = "not identifiable"
+        else:
+            # Terms that are not identifiable, each on its own, might still offset each other.
+            self.verdict = "no formula found"
 
     @cached_property
     def question(self) -> Formula:
         """The query in standard notation."""
-        return Formula(self.solution.asked.node(), self.problem.scope)
+        root = add([(summand.sign, summand.asked) for summand in self.summands])
+        if self.query.name:
+            root = Named(root.free, 0, (root,), self.query.name.label)
+        return Formula(root, self.problem.scope)
 
     @cached_property
     def reading(self) -> str:
@@ -44,21 +60,33 @@ class Answer:
     @cached_property
     def remarks(self) -> tuple[str, ...]:
         scope = self.problem.scope
+        if self.verdict == "no formula found":
+            terms = listed([str(Formula(summand.asked, scope)) for summand in self.unsolved], "or")
+            return (f"There is no formula for {terms}.",)
         unnamed = scope.variables(self.formula.root.free & ~scope.stated) if self.formula else 0
         return (any_value_remark(self.problem.graph.named(unnamed)),) if unnamed else ()
 
     @cached_property
     def roles(self) -> Mapping[str, Role]:
-        query = self.query
-        roles: dict[str, Role] = {term.variable: "evidence" for term, _ in query.given}
-        roles.update((term.variable, "outcome") for term, _ in query.events)
-        roles.update((name, "treatment") for name, _ in query.do)
-        return roles
+        roles: dict[str, Role] = {}
+        for _, quantity in self.query.terms:
+            roles.update((term.variable, "evidence") for term, _ in quantity.given)
+        for _, quantity in self.query.terms:
+            terms = [term for term, _ in quantity.events] if isinstance(quantity, Probability) else [quantity.term]
+            roles.update((term.variable, "outcome") for term in terms)
+        return roles | dict.fromkeys(self.problem.graph.named(self.problem.scope.treated), "treatment")
+
+    @cached_property
+    def parts(self) -> tuple[Answer, ...]:
+        """The answers for the effects that a decomposition splits the query into."""
+        return tuple(Answer(self.diagram, part, self.sources) for part in self.query.parts)
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
-        return derive(self.problem, self.solution)
+        formula = self.formula.root if self.formula else None
+        return derive(self.problem, self.query, self.summands, self.question.root, formula)
 
     @cached_property
-    def witness(self) -> Hedge | None:
-        return self.solution.stuck and hedge(self.problem.graph, self.solution.stuck)
+    def witness(self) -> Witness | None:
+        obstacle = self.unsolved[0].solution.obstacle if self.unsolved else None
+        return witness(self.problem, obstacle) if obstacle else None

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from causalwidgets.expr.nodes import Node
 from causalwidgets.graph.admg import ADMG
-from causalwidgets.identify.cfactors import CFactors, Descent, descend
+from causalwidgets.identify.cfactors import CFactors, Descent
+from causalwidgets.identify.sources import Available, Stuck, choose_source
 from causalwidgets.simplify.algebra import Algebra
 from causalwidgets.simplify.compact import compact
 
@@ -35,21 +36,15 @@ class Factorisation(NamedTuple):
     bottom: Side = NO_SIDE
 
 
-class Stuck(NamedTuple):
-    """A c-factor that no source gives, with the descent from each source that leaves its variables alone."""
-
-    component: int
-    descents: tuple[Descent, ...]
-
-
-def find_descents(graph: ADMG, factorisation: Factorisation) -> dict[int, Descent] | Stuck:
+def find_descents(graph: ADMG, factorisation: Factorisation, available: Available) -> dict[int, Descent] | Stuck:
     """How to reach each c-factor. This decides identifiability, on the graph alone."""
     found: dict[int, Descent] = {}
-    for factor in factorisation.top.factors + factorisation.bottom.factors:
-        if factor.component not in found:
-            descent = found[factor.component] = descend(graph, factor.component)
-            if not descent.arrives:
-                return Stuck(factor.component, (descent,))
+    for component, _ in factorisation.top.factors + factorisation.bottom.factors:
+        if component not in found:
+            descent = choose_source(graph, component, available)
+            if isinstance(descent, Stuck):
+                return descent
+            found[component] = descent
     return found
 
 

@@ -4,20 +4,52 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from causalwidgets.expr.formula import Formula, Notation
+from causalwidgets.expr.nodes import SlotEvent, counterfactual
 from causalwidgets.graph.admg import ADMG
-from causalwidgets.identify.factorisation import Stuck
+from causalwidgets.identify.counterfactuals import CtfFactor
+from causalwidgets.identify.problem import Problem
+from causalwidgets.identify.responses import Response
+from causalwidgets.identify.sources import Stuck
+from causalwidgets.variables import Term
 
 
 @dataclass(frozen=True, slots=True)
 class Hedge:
     """Two c-components, one inside the other, such that every node of `outer` is an ancestor of `inner` within it.
 
-    The query needs Q[inner], and the data cannot tell it apart from the rest of Q[outer].
+    The query needs Q[inner], and the data cannot tell it apart from the rest of Q[outer]. With several sources,
+    each one either sets a node of `inner` or has such a hedge, and `outer` is the union of those.
     """
 
     inner: tuple[str, ...]
     outer: tuple[str, ...]
 
 
-def hedge(graph: ADMG, stuck: Stuck) -> Hedge:
-    return Hedge(graph.named(stuck.component), graph.named(stuck.descents[0].sets[-1]))
+@dataclass(frozen=True, slots=True)
+class Inconsistency:
+    """A ctf-factor that needs two values of one variable at once, which no experiment can show."""
+
+    factor: Formula
+    variable: str
+    values: tuple[Notation, ...]
+
+
+Witness = Hedge | Inconsistency
+
+
+def witness(problem: Problem, obstacle: Stuck | CtfFactor) -> Witness:
+    graph, scope = problem.graph, problem.scope
+    if isinstance(obstacle, Stuck):
+        outer = obstacle.component
+        for descent in obstacle.descents:
+            outer |= descent.sets[-1]
+        return Hedge(graph.named(obstacle.component), graph.named(outer))
+    slots = [slot for _, slot in obstacle.clash(scope) or ()]
+    factor = Formula(counterfactual([response_event(graph, response) for response in obstacle.responses]), scope)
+    return Inconsistency(factor, scope.name(slots[0]), tuple(Notation((slot,), scope) for slot in slots))
+
+
+def response_event(graph: ADMG, response: Response) -> SlotEvent:
+    parents = graph.named(graph.parents[response.variable])
+    return Term(graph.names[response.variable], tuple(zip(parents, response.parents, strict=True))), response.slot

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from causalwidgets.bits import bits, mask_of
+from causalwidgets.bits import bits, linked, mask_of
 from causalwidgets.expr.nodes import Branch, CFactor, Node, Prob, Ratio, Sum, fraction, product, ratio, sum_over
 from causalwidgets.expr.scope import Scope
 from causalwidgets.expr.traverse import fold
@@ -204,24 +204,9 @@ class Algebra(Conditionals):
 
     def _split_sum(self, over: int, top: list[Node], bottom: list[Node]) -> Node:
         """Write a sum as a product of sums with no index in common, with all else outside them."""
-        above: list[Node] = []
-        below: list[Node] = []
-        groups: list[tuple[int, list[Node], list[Node]]] = []
-        for side, (factors, outside) in enumerate(((top, above), (bottom, below))):
-            for factor in factors:
-                indices = factor.free & over
-                if not indices:
-                    outside.append(factor)
-                    continue
-                touched = [group for group in groups if group[0] & indices]
-                sides: tuple[list[Node], list[Node]] = touched[0][1:] if touched else ([], [])
-                sides[side].append(factor)
-                for group in touched:
-                    groups.remove(group)
-                    indices |= group[0]
-                    if group is not touched[0]:
-                        sides[0].extend(group[1])
-                        sides[1].extend(group[2])
-                groups.append((indices, *sides))
-        above += [self.sum(indices, self._build(up, down)) for indices, up, down in groups]
+        above, below = ([factor for factor in side if not factor.free & over] for side in (top, bottom))
+        inside = [(f.free & over, (f, side is top)) for side in (top, bottom) for f in side if f.free & over]
+        for indices, group in linked(inside):
+            up, down = [f for f, on_top in group if on_top], [f for f, on_top in group if not on_top]
+            above.append(self.sum(indices, self._build(up, down)))
         return self._build(*self._cancel(above, below))

@@ -6,7 +6,8 @@ from causalwidgets.derivation.step import Phrase, SetName
 from causalwidgets.expr.nodes import CFactor, Node, product, ratio, sum_over
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.cfactors import CFactors, Descent, runs
-from causalwidgets.identify.factorisation import Assembly, Side, Stuck
+from causalwidgets.identify.factorisation import Assembly, Side
+from causalwidgets.identify.sources import Stuck
 from causalwidgets.identify.steps.writer import WRITTEN_OUT, Writer
 
 
@@ -18,28 +19,30 @@ def write_descent(writer: Writer, cfactors: CFactors, descent: Descent) -> None:
         node, rewrites = cfactors.known[nodes, descent.source]
         if writer.is_new((graph, nodes, descent.source)):
             if whole is None:
-                _write_start(writer, graph, factor, node)
+                _write_start(writer, graph, factor, node, descent.source)
             else:
                 (_write_margin if position % 2 else _write_split)(writer, factor, whole, node)
             writer.rewrites(cfactors.algebra.log[rewrites])
         whole = factor
 
 
-def _write_start(writer: Writer, graph: ADMG, factor: CFactor, node: Node) -> None:
+def _write_start(writer: Writer, graph: ADMG, factor: CFactor, node: Node, source: int) -> None:
     nodes = factor.of
-    if nodes.bit_count() == 1 and not graph.siblings[nodes.bit_length() - 1]:
+    where = f" in {writer.source(source)}" if source else ""
+    if nodes.bit_count() == 1 and not graph.siblings[nodes.bit_length() - 1] & ~source:
         rule = "tian-pearl/theorem-7"
-        why = f"setting {writer.names(factor.do)} acts on it just as seeing does" if factor.do else "this is its margin"
-        sentence: tuple[Phrase, ...] = (f"{writer.names(nodes)} has no bidirected edge, so {why}.",)
+        seen = factor.do & ~source
+        why = f"setting {writer.names(seen)} acts on it just as seeing does" if seen else "its factor is its margin"
+        sentence: tuple[Phrase, ...] = (f"{writer.names(nodes)} has no bidirected edge{where}, so {why}.",)
     else:
         rule = "tian-pearl/lemma-1"
         sentence = (
             *writer.defined(factor),
-            " is a c-component among its ancestors, so its factor has one term for each member, "
+            f" is a c-component among its ancestors{where}, so its factor has one term for each member, "
             "given the earlier variables that bear on it.",
         )
     sets = {factor.label: nodes}
-    writer.add(rule, *sentence, sets=sets, equation=(factor, node), general=True, within=factor.free)
+    writer.add(rule, *sentence, sets=sets, equation=(factor, node), general=True, within=factor.free, cut_into=source)
 
 
 def _write_margin(writer: Writer, factor: CFactor, whole: CFactor, node: Node) -> None:
@@ -94,17 +97,32 @@ def substituted(assembly: Assembly) -> Node:
     return ratio(*map(side, assembly.factorisation))
 
 
-def write_hedge(writer: Writer, graph: ADMG, stuck: Stuck) -> None:
+def write_hedges(writer: Writer, graph: ADMG, stuck: Stuck) -> None:
+    """Why each source fails to give a c-factor."""
     inner = writer.cfactor(graph, stuck.component, "D")
+    sources = writer.problem.available.experiments
+    for source in sources:
+        if source & inner.of:
+            writer.add(
+                "correa/theorem-5",
+                f"The experiment on {writer.names(source)} overrides the mechanism of ",
+                f"{writer.names(source & inner.of)}, so it cannot give the factor of ",
+                *writer.defined(inner),
+                ".",
+                sets={inner.label: inner.of},
+                cut_into=source,
+            )
     for descent in stuck.descents:
-        outer = writer.cfactor(graph, descent.sets[-1], "F", numbered=False)
+        outer = writer.cfactor(graph, descent.sets[-1], "F", numbered=len(stuck.descents) > 1)
         writer.add(
             "shpitser-pearl/hedge",
+            f"In {writer.source(descent.source)}, " if sources != (0,) else "",
             *writer.defined(outer),
             " is one c-component, and each of its nodes is an ancestor of ",
             *writer.defined(inner),
-            f" within it, so no data can separate the influence of {writer.names(outer.of ^ inner.of)} "
+            f" within it, so these data cannot separate the influence of {writer.names(outer.of ^ inner.of)} "
             "from the confounding: the two sets form a hedge.",
             sets={outer.label: outer.of, inner.label: inner.of},
             within=outer.of,
+            cut_into=descent.source,
         )

@@ -1,21 +1,26 @@
-"""A whole derivation."""
+"""A whole derivation: the query's definition, its terms one by one, and their sum."""
 
 from __future__ import annotations
 
 from causalwidgets.derivation.step import Step
 from causalwidgets.expr.formula import Formula
-from causalwidgets.expr.nodes import ZERO, Node, product
+from causalwidgets.expr.nodes import Node, add, amount, product, sum_over
 from causalwidgets.identify.problem import Problem
-from causalwidgets.identify.reading import describe_clash
-from causalwidgets.identify.solution import Solution
-from causalwidgets.identify.steps.cfactors import substituted, write_descent, write_hedge
-from causalwidgets.identify.steps.effects import write_factorisation
+from causalwidgets.identify.steps.probability import write_probability
 from causalwidgets.identify.steps.writer import Writer
-from causalwidgets.simplify.algebra import Algebra
+from causalwidgets.identify.summands import Summand
+from causalwidgets.query import Query
 
 
-def derive(problem: Problem, solution: Solution) -> tuple[Step, ...]:
+def derive(
+    problem: Problem, query: Query, summands: list[Summand], question: Node, formula: Node | None
+) -> tuple[Step, ...]:
     writer = Writer(problem)
+    if query.name:
+        asked = problem.graph.mask(summand.solution.asked.of[0][0].variable for summand in summands)
+        sets = {"X": problem.scope.treated, "Y": asked}
+        sentence = f"This is the definition, written for {writer.names(asked)}."
+        writer.add(query.name.rule, sentence, sets=sets, equation=(question, question.args[0]))
     if latent := problem.diagram.whole.nodes ^ problem.graph.nodes:
         writer.add(
             "tian-pearl/definition-2",
@@ -24,60 +29,41 @@ def derive(problem: Problem, solution: Solution) -> tuple[Step, ...]:
             sets={"U": latent},
             within=problem.diagram.whole.nodes,
         )
-    _write_solution(writer, solution)
+    remaining = []
+    for summand in summands:
+        if summand.cancelled_by is None:
+            remaining.append(summand)
+        elif summand.sign > 0:
+            left, right = summand.asked, summand.cancelled_by.asked
+            writer.add(
+                "correa/theorem-1",
+                Formula(left, problem.scope),
+                " and ",
+                Formula(right, problem.scope),
+                " come to the same responses once each parent has its value, so they cancel.",
+                equation=(left, right),
+            )
+    unsolved = [summand for summand in remaining if summand.node is None]
+    for summand in unsolved[:1] or remaining:
+        _write_summand(writer, summand)
+    if formula is not None and (query.name or len(summands) > 1 or summands[0].sign < 0):
+        parts = add([(summand.sign, summand.node) for summand in remaining if summand.node])
+        sentence = "Putting in each term gives the formula." if remaining else "No term is left."
+        middle = [parts] if parts.terms != formula.terms else []
+        writer.add("probability/linearity", sentence, equation=(question, *middle, formula))
     return tuple(writer.steps)
 
 
-def _write_solution(writer: Writer, solution: Solution) -> None:
-    graph, scope = writer.problem.graph, writer.scope
-    asked = solution.asked.node()
-    if solution.clash:
-        sentence = f"The event is impossible: {describe_clash(scope, solution.clash)}."
-        sets = {"Y": graph.mask([solution.clash.term.variable])}
-        writer.add("probability/effectiveness", sentence, sets=sets, equation=(asked, ZERO))
+def _write_summand(writer: Writer, summand: Summand) -> None:
+    if summand.mean_of is None:
+        write_probability(writer, summand.solution)
         return
-    if solution.settled != solution.asked:
-        _write_settled(writer, solution, asked)
-    if solution.effect is None:
-        return
-    algebra = Algebra(graph, scope)
-
-    def equate(node: Node) -> tuple[Node, Node]:
-        return asked, product([solution.indicator, algebra.rename(node, solution.slots)])
-
-    write_factorisation(writer, graph, solution.effect, equate)
-    if solution.stuck:
-        write_hedge(writer, graph, solution.stuck)
-    elif solution.assembly and solution.node:
-        assembly = solution.assembly
-        for descent in assembly.descents.values():
-            write_descent(writer, assembly.cfactors, descent)
-        raw = equate(substituted(assembly))[1]
-        factors = (writer.cfactor(graph, component, "D") for component in assembly.descents)
-        sets = {factor.label: factor.of for factor in factors}
-        rewrites = assembly.algebra.log[assembly.rewrites]
-        if rewrites and Formula(raw, scope) != Formula(solution.node, scope):
-            writer.add(
-                _SUBSTITUTE, "Each factor's formula takes its place.", sets=sets, equation=(asked, raw), routine=True
-            )
-            writer.rewrites(rewrites)
-        sentence = f"Putting in the {'factors' if len(sets) > 1 else 'factor'}{' and simplifying' * bool(rewrites)}"
-        writer.add(_SUBSTITUTE, f"{sentence} gives the formula.", sets=sets, equation=(asked, solution.node))
-
-
-_SUBSTITUTE = "tian-pearl/algorithm-2"
-
-
-def _write_settled(writer: Writer, solution: Solution, asked: Node) -> None:
-    kept = [term for term, _ in solution.settled.of + solution.settled.given]
-    decided = [term for term, _ in solution.asked.of + solution.asked.given]
-    for term in kept:
-        decided.remove(term)
-    nodes = writer.problem.graph.mask(term.variable for term in decided)
-    rest = [solution.settled.node()] if solution.settled.of else []
-    writer.add(
-        "probability/effectiveness",
-        f"The value of {writer.names(nodes)} is already fixed, by a setting or by another event.",
-        sets={"X": nodes},
-        equation=(asked, product([solution.indicator, *rest])),
-    )
+    name = writer.scope.name(summand.mean_of)
+    sets = {"Y": writer.scope.variables(1 << summand.mean_of)}
+    weighted = sum_over(1 << summand.mean_of, product([amount(summand.mean_of), summand.solution.asked.node()]))
+    sentence = f"The mean of {name} follows from its distribution, so that is what to identify."
+    writer.add("probability/expectation", sentence, sets=sets, equation=(summand.asked, weighted), routine=True)
+    write_probability(writer, summand.solution)
+    if summand.node is not None:
+        sentence = f"Weighting each value of {name} by this probability gives its mean."
+        writer.add("probability/expectation", sentence, sets=sets, equation=(summand.asked, summand.node), routine=True)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from causalwidgets.derivation.step import Phrase, SetName, Step
-from causalwidgets.derivation.words import agree, listed
-from causalwidgets.expr.formula import Formula
+from causalwidgets.derivation.step import Ancestry, Phrase, Response, SetName, Step
+from causalwidgets.derivation.words import agree, listed, phrases
+from causalwidgets.expr.formula import Formula, Notation
 from causalwidgets.expr.nodes import CFactor, Node, product, ratio, sum_over
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.problem import Problem
-from causalwidgets.simplify.algebra import Rewrite
+from causalwidgets.simplify.algebra import Algebra, Rewrite
 
 WRITTEN_OUT = 24  # the most terms that a step on the way spells out
 
@@ -27,8 +27,9 @@ class Writer:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.scope = problem.scope
+        self.algebra = Algebra(problem.graph, problem.scope)
         self.steps: list[Step] = []
-        self._labels: dict[tuple[ADMG, int], str] = {}
+        self._labels: dict[object, str] = {}
         self._used: Counter[str] = Counter()
         self._written: set[object] = set()
 
@@ -42,6 +43,9 @@ class Writer:
         within: int | None = None,
         cut_into: int = 0,
         cut_out_of: int = 0,
+        ancestry: Ancestry | None = None,
+        responses: Mapping[str, tuple[Response, ...]] | None = None,
+        clash: tuple[tuple[Response, Notation], ...] = (),
         routine: bool = False,
     ) -> None:
         """Add a step. `equation` is (left, right) or (left, via, right)."""
@@ -58,6 +62,9 @@ class Writer:
                 within=None if within is None else named(within),
                 cut_into=named(cut_into),
                 cut_out_of=named(cut_out_of),
+                ancestry=ancestry,
+                responses={label: group for label, group in (responses or {}).items() if group},
+                clash=clash,
                 routine=routine,
             )
         )
@@ -84,19 +91,21 @@ class Writer:
         """The names, and the verb that agrees with them."""
         return f"{self.names(nodes)} {agree(nodes.bit_count(), one, several)}"
 
-    def label(self, graph: ADMG, nodes: int, letter: str, numbered: bool = True) -> str:
-        """The name of a set, which it keeps for the rest of the derivation."""
-        if (graph, nodes) not in self._labels:
+    def source(self, source: int) -> str:
+        return f"the experiment on {self.names(source)}" if source else "the observations"
+
+    def label(self, key: object, letter: str, numbered: bool = True) -> str:
+        """The name of a set or a group, which it keeps for the rest of the derivation."""
+        if key not in self._labels:
             plain = not numbered and self.is_new(letter)
             self._used[letter] += not plain
-            self._labels[graph, nodes] = letter if plain else f"{letter}_{self._used[letter]}"
-        return self._labels[graph, nodes]
+            self._labels[key] = letter if plain else f"{letter}_{self._used[letter]}"
+        return self._labels[key]
 
     def cfactor(self, graph: ADMG, nodes: int, letter: str, numbered: bool = True) -> CFactor:
         parents = graph.parents_of(nodes)
-        return CFactor(nodes | parents, nodes, parents, self.label(graph, nodes, letter, numbered))
+        return CFactor(nodes | parents, nodes, parents, self.label((graph, nodes), letter, numbered))
 
     def defined(self, factor: CFactor) -> tuple[Phrase, ...]:
         """`D = {M, Y}`."""
-        members = listed(self.problem.graph.named(self.scope.variables(factor.of)), "")
-        return SetName(factor.label), " = {" + members.replace("  ", ", ") + "}"
+        return SetName(factor.label), " = {" + "".join(phrases(self.problem.graph.named(factor.of), ", ")) + "}"
