@@ -49,6 +49,9 @@ class World:
         evidence = self.probability(frozenset(given))
         return self.probability(frozenset((*events, *given))) / evidence if evidence else np.nan
 
+    def mean(self, term, given=()):
+        return sum(value * self.conditional([(term, value)], given) for value in range(self.sizes[term[0]]))
+
     def evaluate(self, formula, values):
         """A formula in its plain form, at the given values of its free symbols."""
         nodes = formula["nodes"]
@@ -64,7 +67,7 @@ class World:
                 return item["variable"], tuple((v, read(to)) for v, to in item["world"].items())
 
             def events(key):
-                if node["op"] == "counterfactual":
+                if isinstance(node[key], list):
                     return [(read(term), read(value)) for term, value in node[key]]
                 world = tuple((v, read(to)) for v, to in node["do"].items())
                 return [((v, world), read(to)) for v, to in node[key].items()]
@@ -72,6 +75,13 @@ class World:
             match node["op"]:
                 case "p" | "counterfactual":
                     return self.conditional(events("of"), events("given"))
+                case "mean" | "expectation":
+                    term = read(node.get("term") or {"variable": node["variable"], "world": node["do"]})
+                    return self.mean(term, events("given"))
+                case "value":
+                    return read(node["of"])
+                case "add":
+                    return sum(at(arg, state) for arg in node["args"])
                 case "number":
                     return node["value"]
                 case "equal":
@@ -101,3 +111,15 @@ class World:
         for state in itertools.islice((s for s in states if all(s[a] != s[b] for a, b in distinct)), samples):
             truth = self.evaluate(left, state)
             assert np.isnan(truth) or abs(self.evaluate(right, state) - truth) < 1e-10
+
+
+def check_derivation(graph, result):
+    """Every equation is true, and the last one ends in a formula that has the value of the query."""
+    world = World(graph)
+    equations = [step for step in result.steps if step.left is not None]
+    for step in equations:
+        for side in filter(None, (step.via, step.right)):
+            world.assert_equal(step.left, side, samples=2)
+    if result.identifiable:
+        world.assert_equal(result.query, result.formula)
+        assert equations[-1].right == result.formula

@@ -44,3 +44,38 @@ def random_effect(rng, graph, evidence=True):
     given = take(rng.choice([0, 0, 1, 2])) if evidence else []
     conditions = [f"do({', '.join(treatments)})", *given]
     return f"P({', '.join(outcomes)} | {', '.join(conditions)})"
+
+
+def random_term(rng, names, depth=2, variable=None):
+    variable = variable or rng.choice(names)
+    settings = []
+    for name in rng.sample(names, rng.choice([0, 1, 1, 2]) if depth else 0):
+        if rng.random() < 0.35 and name != variable:
+            settings.append(f"{name}={random_term(rng, names, depth - 1, name)}")
+        else:
+            settings.append(random_value(rng, name))
+    return variable + (f"[{', '.join(settings)}]" if settings else "")
+
+
+def random_value(rng, term):
+    return term + rng.choice(["=0", "=1", "=0", "=1", f"={term[0].lower()}", f"={term[0].lower()}'"])
+
+
+def random_counterfactual(rng, graph):
+    names = observed(graph)
+
+    def events(count):
+        return ", ".join(random_value(rng, random_term(rng, names)) for _ in range(count))
+
+    given = events(rng.choice([0, 0, 1, 2]))
+    bar = f" | {given}" if given else ""
+    if rng.random() < 0.7:
+        return f"P({events(rng.choice([1, 1, 2]))}{bar})"
+    outcome = rng.choice(names)
+    return f"E[{' - '.join(random_term(rng, names, variable=outcome) for _ in range(rng.randint(1, 2)))}{bar}]"
+
+
+def random_sources(rng, graph):
+    names = observed(graph)
+    experiments = [f"do({', '.join(rng.sample(names, rng.randint(1, 2)))})" for _ in range(rng.randint(1, 3))]
+    return ", ".join(rng.choice([["observations"], ["observations", *experiments], experiments, ["do(*)"]]))

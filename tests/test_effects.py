@@ -2,24 +2,13 @@ import itertools
 
 import pytest
 from hypothesis import given
-from oracle import World
+from oracle import check_derivation
 from strategies import random_effect, random_graph, randoms, seeded
 
 import causalwidgets as cw
 
 FRONT_DOOR = "X -> M -> Y; X <-> Y"
 NAPKIN = "W -> Z -> X -> Y; W <-> X; W <-> Y"
-
-
-def check_derivation(graph, result):
-    world = World(graph)
-    equations = [step for step in result.steps if step.left is not None]
-    for step in equations:
-        for side in filter(None, (step.via, step.right)):
-            world.assert_equal(step.left, side, samples=2)
-    if result.identifiable:
-        world.assert_equal(result.query, result.formula)
-        assert equations[-1].right == result.formula
 
 
 @seeded(150)
@@ -100,7 +89,7 @@ def test_a_variable_that_may_take_any_value_is_named():
 
 
 def test_impossible_evidence_is_an_error():
-    with pytest.raises(cw.CausalError, match="The evidence is impossible: X cannot be both 1 and 0"):
+    with pytest.raises(cw.CausalError, match="The evidence is impossible: X would have to be both 1 and 0"):
         cw.identify("X -> Y", "P(Y | do(X=1), X=0)")
 
 

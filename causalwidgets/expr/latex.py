@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
 from causalwidgets.expr.nodes import CFactor, branches
@@ -12,6 +13,8 @@ from causalwidgets.variables import Constant
 
 if TYPE_CHECKING:
     from causalwidgets.expr.formula import Formula
+
+_INDICES = 24  # characters under a sum before they stack
 
 
 def equation(*sides: Formula | None, sets: Mapping[str, Sequence[str]] | None = None) -> str:
@@ -37,6 +40,15 @@ class Latex(Printer):
 
     def upright(self, text: str) -> str:
         return text_latex(text, "rm")
+
+    def indices(self, names: list[str]) -> str:
+        listed = super().indices(names)
+        rows = min(len(names), ceil(sqrt(self.width(listed) / _INDICES)))
+        if rows < 2:
+            return listed
+        each = ceil(len(names) / rows)
+        lines = (", ".join(names[start : start + each]) for start in range(0, len(names), each))
+        return r"\substack{" + r", \\ ".join(lines) + "}"
 
     def nested(self, variable: str, term: str) -> str:
         return super().nested(variable, term) if term == variable else term

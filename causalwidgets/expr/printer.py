@@ -77,6 +77,10 @@ class Printer(ABC):
     def mark(self, variable: str, printed: str) -> str:
         return printed
 
+    def indices(self, names: list[str]) -> str:
+        """What stands under a sum."""
+        return ", ".join(names)
+
     def side(self, node: Node, printed: str) -> str:
         """One side of a fraction."""
         return printed
@@ -196,7 +200,7 @@ class Printer(ABC):
             self._labels[slot] = names[-1]
         pieces = self._operand(node.args[0])
         self._labels, self._indices, self._taken = labels, indices, taken
-        pieces[0] = self.sum % ", ".join(names) + pieces[0]
+        pieces[0] = self.sum % self.indices(names) + pieces[0]
         return pieces
 
     def _leaf(self, node: Node) -> str:

@@ -70,4 +70,5 @@ class Text(Printer):
         return len(printed)
 
     def join(self, rows: list[Row]) -> str:
-        return "\n".join(f"{head.rstrip()} {rest}" if head else "  " * bool(i) + rest for i, (head, rest) in enumerate(rows))
+        lines = (f"{head.rstrip()} {rest}" if head else "  " * bool(i) + rest for i, (head, rest) in enumerate(rows))
+        return "\n".join(lines)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from causalwidgets.derivation.step import SetName
+from causalwidgets.derivation.words import phrases
 from causalwidgets.expr.nodes import CFactor, Node, prob, product, ratio, sum_over
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.effects import Effect, relevant_part
@@ -42,7 +43,13 @@ def write_factorisation(writer: Writer, graph: ADMG, effect: Effect, equate: Equ
             "tian-pearl/lemma-4",
             "No bidirected edge within ",
             SetName(whole.label),
-            f" joins its {len(factors)} c-components, so its factor is the product of theirs.",
+            " joins ",
+            *(
+                phrase
+                for item in phrases(factors)
+                for phrase in ((item,) if isinstance(item, str) else writer.defined(item))
+            ),
+            ", so its factor is the product of theirs.",
             sets={factor.label: factor.of for factor in factors},
             equation=equate(normalised(product(factors))),
             within=part,
