@@ -63,9 +63,10 @@ class _Magics:
             results = _answer(text, self._graph(options["graph"]) if "graph" in options else None)
         if "out" in options:
             self.namespace[options["out"]] = results[0] if len(results) == 1 else results
-        if cell is None and len(results) == 1:
-            return results[0]
-        display(*results)  # type: ignore[no-untyped-call]
+        shown = [each for result in results for each in (result, *result.parts.values())]
+        if cell is None and len(shown) == 1:
+            return shown[0]
+        display(*shown)  # type: ignore[no-untyped-call]
         return None
 
     @no_var_expand
@@ -130,7 +131,7 @@ def _answer(text: str, base: Diagram | None) -> list[Result]:
     results = []
     for index, query in enumerate(cell.queries):
         try:
-            results.append(Result(Answer(cell.diagram, query)))
+            results.append(Result(Answer(cell.diagram, query, cell.sources)))
         except CausalError as error:
             raise CausalError(error.message, error.span or cell.span(index)) from None
     return results

@@ -6,19 +6,24 @@ from dataclasses import dataclass, field
 
 from causalwidgets.errors import CausalError, Span
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.query import Query
+from causalwidgets.query import Query, Sources
 from causalwidgets.syntax.names import shown
-from causalwidgets.syntax.queries import EXAMPLE, parse_query
+from causalwidgets.syntax.queries import parse_query
+from causalwidgets.syntax.sources import parse_sources
 from causalwidgets.syntax.statements import Statements
+from causalwidgets.syntax.terms import EXAMPLE
 from causalwidgets.syntax.tokens import END, Tokens
 
 MAX_QUERIES = 200
+
+_OBSERVATIONS = Sources()
 
 
 @dataclass(frozen=True)
 class Cell:
     diagram: Diagram
     queries: tuple[Query, ...]
+    sources: Sources
     _statements: Statements = field(repr=False, compare=False)
 
     def span(self, query: int) -> Span:
@@ -47,7 +52,8 @@ def read_cell(text: str, base: Diagram | None = None) -> Cell:
     if len(places) > MAX_QUERIES:
         raise tokens.error(f"This query is past the limit of {MAX_QUERIES} in a cell.", *places[MAX_QUERIES])
     queries = tuple(parse_query(tokens.part(first, last + 1), diagram) for first, last in places)
-    return Cell(diagram, queries, statements)
+    sources = parse_sources((tokens.part(first, last + 1) for first, last in statements.sources), diagram)
+    return Cell(diagram, queries, sources, statements)
 
 
 def read_diagram(text: str) -> Diagram:
@@ -56,6 +62,9 @@ def read_diagram(text: str) -> Diagram:
     if statements.queries:
         message = "A graph cannot hold a query. Ask it with %%identify or cw.identify."
         raise statements.tokens.error(message, *statements.queries[0])
+    if statements.sources:
+        message = "A graph cannot list what is available. Put the list beside the query, or in available=."
+        raise statements.tokens.error(message, *statements.sources[0])
     diagram = statements.draft.diagram(None)
     if not diagram.nodes:
         raise CausalError("The graph is empty. Type its edges, such as X -> Y.")
@@ -64,12 +73,24 @@ def read_diagram(text: str) -> Diagram:
 
 def read_query(text: str, diagram: Diagram) -> Query:
     """Read one query about a graph."""
-    tokens = Tokens(text)
-    if "\n" in tokens.items:
-        tokens = tokens.part(0, len(tokens.items) - 1)
+    tokens = _one_line(text)
     if tokens.items[0] == END:
         raise CausalError(f"The query is empty. Ask one such as {_example(diagram)}")
     return parse_query(tokens, diagram)
+
+
+def read_sources(text: str, diagram: Diagram) -> Sources:
+    """Read a list of the distributions at hand.
+
+    >>> read_sources("observations, do(Z)", read_diagram("Z -> X")).experiments
+    ((), ('Z',))
+    """
+    return _OBSERVATIONS if text == "observations" else parse_sources([_one_line(text)], diagram)
+
+
+def _one_line(text: str) -> Tokens:
+    tokens = Tokens(text)
+    return tokens.part(0, len(tokens.items) - 1) if "\n" in tokens.items else tokens
 
 
 def _example(diagram: Diagram) -> str:

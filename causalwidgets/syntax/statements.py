@@ -11,7 +11,9 @@ from causalwidgets.errors import CausalError
 from causalwidgets.syntax.attributes import read_attributes, read_value
 from causalwidgets.syntax.draft import Draft
 from causalwidgets.syntax.names import needs_quotes
-from causalwidgets.syntax.queries import EXAMPLE, query_end
+from causalwidgets.syntax.queries import query_end
+from causalwidgets.syntax.sources import begins_source
+from causalwidgets.syntax.terms import EXAMPLE
 from causalwidgets.syntax.tokens import END, Tokens, is_circle_edge, is_name, is_word
 
 MAX_NESTING = 50
@@ -27,7 +29,7 @@ _OTHER_GRAPHS = ("pdag", "cpdag", "mag", "pag", "graph", "digraph")
 
 
 class Statements:
-    """Reads all the tokens: graph statements into `draft`, and each query's first and last token into `queries`."""
+    """Reads all the tokens: graph statements into `draft`, and the places of the rest into `queries` and `sources`."""
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
@@ -36,6 +38,7 @@ class Statements:
         self.wrapped = False
         self.draft = Draft(tokens)
         self.queries: list[tuple[int, int]] = []
+        self.sources: list[tuple[int, int]] = []
         self.block(None)
 
     def block(self, opening: int | None) -> None:
@@ -68,7 +71,7 @@ class Statements:
                 raise self.unexpected()
 
     def statement(self) -> bool | None:
-        """statement = query | wrapper | latent | name "=" value | chain
+        """statement = query | wrapper | latent | available | name "=" value | chain
 
         No word is reserved: what follows it tells which it is. For a chain, returns whether it has edges.
         """
@@ -81,7 +84,7 @@ class Statements:
             self.at = end
         elif items[start + 1] == "=" and (token == "bb" or (self.wrapped and is_word(token))):
             self.at = read_value(tokens, start + 2)[1]
-        elif not (self.latent() or (not self.wrapped and self.wrapper())):
+        elif not (self.latent() or self.available() or (not self.wrapped and self.wrapper())):
             return self.chain(0)[1]
         return None
 
@@ -127,6 +130,23 @@ class Statements:
             message = "Separate latent variables with commas, and put a name with spaces in quotes."
             raise self.tokens.error(message, last, self.at)
         self.draft.marked["latent"].update((self.tokens.name(at), at) for at in places)
+        return True
+
+    def available(self) -> bool:
+        """available = "available" [ ":" | "=" ] sources, which go on after a comma at the end of a line"""
+        items, start = self.items, self.at
+        if items[start].lower() != "available":
+            return False
+        first = at = start + 1 + (items[start + 1] in (":", "="))
+        if not (begins_source(items, at) or (is_name(items[at]) and not self.wrapped and items[at + 1] not in _ARROWS)):
+            return False
+        while items[at] not in _ENDS:
+            if items[at] == "," and begins_source(items, after := self.past_lines(at + 1)):
+                at = after
+            else:
+                at = (self.tokens.closing(at) if items[at] == "(" else at) + 1
+        self.sources.append((first, at - 1))
+        self.at = at
         return True
 
     def chain(self, depth: int) -> tuple[list[str], bool]:
