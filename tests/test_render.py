@@ -138,3 +138,26 @@ def test_an_empty_graph_draws():
 
 def test_a_small_output_is_small():
     assert len(json.dumps(bundle(FRONT_DOOR))) < 20_000
+
+
+def test_steps_share_one_drawing_of_their_ancestors_with_a_band_for_each_world():
+    answer = bundle("W -> {M Y}; X -> M -> Y; X -> Y", "P(Y[X=1, M=M[X=0]])")[MIME_TYPE]["answer"]
+    (drawing,) = answer["ancestries"]
+    assert sum(step.get("ancestry") == 0 for step in answer["steps"]) > 3
+    worlds = {
+        node["name"]: world["settings"]
+        for node in drawing["nodes"]
+        for world in drawing["worlds"]
+        if world["top"] < node["y"] < world["top"] + world["h"] and world["gutter"] < node["x"] < world["w"]
+    }
+    assert worlds == {"W": [], "M[X=0]": ["X{=}0"], "Y[X=1, m]": ["X{=}1", "m"]}
+    assert all(drawing["nodes"][edge["from"]]["x"] < drawing["nodes"][edge["to"]]["x"] for edge in drawing["edges"])
+
+
+def test_too_many_ancestors_are_marked_on_the_graph():
+    chain = " -> ".join(f"V{i}" for i in range(200))
+    data = bundle(f"X -> {chain} -> Y; X <-> V0", "P(Y[X=1]=1, X=0)")[MIME_TYPE]
+    assert "ancestries" not in data["answer"]
+    last = data["answer"]["steps"][-1]
+    values = {data["graph"]["nodes"][use["node"]]["name"]: use["tex"] for use in last["clash"]}
+    assert values == {"X": "X{=}0", "V0": "X{=}1"}

@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from causalwidgets.derivation.rules import RULES
-from causalwidgets.derivation.step import Phrase, SetName, Step
+from causalwidgets.derivation.step import Ancestry, Phrase, Response, SetName, Step
 from causalwidgets.expr import latex
 from causalwidgets.expr.typeset import name_latex
+from causalwidgets.graph.layout import Layout
+from causalwidgets.graph.layout.shapes import Pill
 from causalwidgets.identify.answer import Answer
+from causalwidgets.render.ancestry import AncestryFigure, is_drawable
 from causalwidgets.render.figure import Figure
 
 MIME_TYPE = "application/vnd.causalwidgets+json"
@@ -26,49 +29,102 @@ def view_data(figure: Figure, answer: Answer | None = None) -> Data:
 def _drawing(figure: Figure) -> Data:
     layout = figure.layout
     nodes = [
-        {"name": name, "x": round(pill.centre.real), "y": round(pill.centre.imag), "w": pill.width, "h": pill.height}
+        _node(name, pill)
         | _present(lines=pill.lines != (name,) and list(pill.lines))
         | _present(latent=name in figure.latent, role=figure.roles.get(name))
         for name, pill in zip(figure.diagram.nodes, layout.pills, strict=True)
     ]
-    edges = [
+    return {"nodes": nodes, "edges": _edges(layout)}
+
+
+def _ancestry(figure: AncestryFigure) -> Data:
+    nodes = [
+        _node(str(response.term), pill) | {"tex": response.term.latex()}
+        for response, pill in zip(figure.responses, figure.layout.pills, strict=True)
+    ]
+    worlds = [
+        {"top": band.top, "w": band.width, "h": band.height, "gutter": figure.gutter}
+        | {"settings": [setting.latex() for setting in world]}
+        for world, band in zip(figure.worlds, figure.bands, strict=True)
+    ]
+    return {"nodes": nodes, "edges": _edges(figure.layout), "worlds": worlds}
+
+
+def _node(name: str, pill: Pill) -> Data:
+    return {"name": name, "x": round(pill.centre.real), "y": round(pill.centre.imag), "w": pill.width, "h": pill.height}
+
+
+def _edges(layout: Layout) -> list[Data]:
+    return [
         {"from": link.tail, "to": link.head} | _present(bidirected=link.bidirected, bend=bend)
         for link, bend in zip(layout.links, layout.bends, strict=True)
     ]
-    return {"nodes": nodes, "edges": edges}
 
 
 def _answer(answer: Answer) -> Data:
     index = {name: number for number, name in enumerate(answer.diagram.nodes)}
     cited = {rule: number for number, rule in enumerate(dict.fromkeys(step.rule for step in answer.steps))}
+    ancestries = dict.fromkeys(step.ancestry for step in answer.steps)
+    drawn: dict[Ancestry | None, tuple[int, Mapping[Response, int]]] = {}
+    stored: list[Data] = []
+    for ancestry in ancestries:
+        if ancestry and is_drawable(ancestry):
+            figure = AncestryFigure(ancestry)
+            drawn[ancestry] = len(stored), figure.index
+            stored.append(_ancestry(figure))
     data: Data = {
         "verdict": answer.verdict,
         "equation": latex.equation(answer.question, answer.formula),
         "reading": answer.reading,
         "remarks": list(answer.remarks),
-        "steps": [_step(step, cited[step.rule], index) for step in answer.steps],
+        "steps": [
+            _step(step, cited[step.rule]) | _marks(step, index, drawn.get(step.ancestry)) for step in answer.steps
+        ],
         "rules": [_rule(rule) for rule in cited],
-    }
+    } | _present(ancestries=stored)
     if answer.formula is None and answer.steps:
         data["opening"] = len(answer.steps) - 1
     return data
 
 
-def _step(step: Step, rule: int, index: Mapping[str, int]) -> Data:
+def _step(step: Step, rule: int) -> Data:
+    labels = {label: number for number, label in enumerate(step.responses if step.ancestry else step.sets)}
+    data: Data = {"rule": rule, "sentence": [_phrase(phrase, labels) for phrase in step.sentence]}
+    if step.left is not None:
+        data["equation"] = latex.equation(step.left, step.via, step.right, sets=_coloured(step))
+    return data | _present(routine=step.routine)
+
+
+def _coloured(step: Step) -> Mapping[str, tuple[str, ...]]:
+    """The sets to colour in the equation. Among responses, a set takes the place of the group on its variables."""
+    if not step.ancestry or not step.sets:
+        return step.sets
+    labels = {frozenset(names): label for label, names in step.sets.items()}
+    return {labels.get(frozenset(r.variable for r in group), label): () for label, group in step.responses.items()}
+
+
+def _marks(step: Step, index: Mapping[str, int], drawn: tuple[int, Mapping[Response, int]] | None) -> Data:
+    """What the step marks: on its ancestry where that is `drawn`, and otherwise on the graph."""
+
     def numbers(names: tuple[str, ...]) -> list[int]:
         return [index[name] for name in names]
 
-    labels = {label: number for number, label in enumerate(step.sets)}
-    data: Data = {
-        "rule": rule,
-        "sentence": [_phrase(phrase, labels) for phrase in step.sentence],
-        "sets": [{"label": name_latex(label), "nodes": numbers(names)} for label, names in step.sets.items()],
-    }
-    if step.left is not None:
-        data["equation"] = latex.equation(step.left, step.via, step.right, sets=step.sets)
-    if step.within is not None:
-        data["within"] = numbers(step.within)
-    return data | _present(cutInto=numbers(step.cut_into), cutOutOf=numbers(step.cut_out_of), routine=step.routine)
+    if not step.ancestry:
+        sets = [{"label": name_latex(label), "nodes": numbers(names)} for label, names in step.sets.items()]
+        within = {} if step.within is None else {"within": numbers(step.within)}
+        return {"sets": sets} | within | _present(cutInto=numbers(step.cut_into), cutOutOf=numbers(step.cut_out_of))
+
+    def node(response: Response) -> int:
+        return drawn[1][response] if drawn else index[response.variable]
+
+    # A lone group that the sentence does not name needs no name on its halo.
+    named = len(step.responses) > 1 or any(isinstance(phrase, SetName) for phrase in step.sentence)
+    sets = [
+        {"label": name_latex(label) if named else "", "nodes": sorted(set(map(node, group)))}
+        for label, group in step.responses.items()
+    ]
+    clash = [{"node": node(response), "tex": value.latex()} for response, value in step.clash]
+    return {"sets": sets} | _present(clash=clash) | ({"ancestry": drawn[0]} if drawn else {})
 
 
 def _phrase(phrase: Phrase, labels: Mapping[str, int]) -> str | Data:

@@ -35,7 +35,7 @@ export function mount(element: HTMLElement, data: unknown): Card {
 }
 
 function fill(card: HTMLElement, { graph, answer }: ViewData): Card[] {
-  const figure = new Figure(graph);
+  const figure = new Figure(graph, answer?.ancestries);
   const body = html('div', 'cw-body', figure.element);
   card.append(...(answer ? [header(answer)] : []), body);
   // The keys that press a button would otherwise also be shortcuts of the page.

@@ -8,51 +8,80 @@ const length = v.pipe(coordinate, v.minValue(1));
 const flag = v.optional(v.boolean());
 const phrases = v.array(v.union([v.string(), v.object({ tex: v.string(), set: v.optional(v.number()) })]));
 
-/** The schema of data with so many nodes, steps and rules, which is what its indices must stay below. */
-function schema(count: { nodes: number; steps: number; rules: number }) {
-  const index = (list: keyof typeof count) =>
-    v.pipe(
-      v.number(),
-      v.check(i => Number.isInteger(i) && i >= 0 && i < count[list], `not one of the ${count[list]} ${list}`),
-    );
-  const nodes = v.array(index('nodes'));
-  const node = v.object({
-    name: v.string(),
-    x: coordinate,
-    y: coordinate,
-    w: length,
-    h: length,
-    lines: v.optional(v.array(v.string())),
-    latent: flag,
-    role: v.optional(v.picklist(['treatment', 'outcome', 'evidence'])),
-  });
-  const edge = v.object({ from: index('nodes'), to: index('nodes'), bidirected: flag, bend: v.optional(coordinate) });
-  const step = v.object({
-    rule: index('rules'),
-    sentence: phrases,
-    equation: v.optional(v.string()),
-    sets: v.array(v.object({ label: v.string(), nodes })),
-    within: v.optional(nodes),
-    cutInto: v.optional(nodes),
-    cutOutOf: v.optional(nodes),
-    routine: flag,
-  });
+function index(count: number, list: string) {
+  return v.pipe(
+    v.number(),
+    v.check(i => Number.isInteger(i) && i >= 0 && i < count, `not one of the ${count} ${list}`),
+  );
+}
+
+const node = v.object({
+  name: v.string(),
+  x: coordinate,
+  y: coordinate,
+  w: length,
+  h: length,
+  lines: v.optional(v.array(v.string())),
+  tex: v.optional(v.string()),
+  latent: flag,
+  role: v.optional(v.picklist(['treatment', 'outcome', 'evidence'])),
+});
+const world = v.object({ top: coordinate, w: length, h: length, gutter: length, settings: v.array(v.string()) });
+const list = v.array(v.unknown());
+const withNodes = v.object({ nodes: list });
+
+const drawing = v.lazy(input => {
+  const end = index(v.is(withNodes, input) ? input.nodes.length : 0, 'nodes');
+  const edge = v.object({ from: end, to: end, bidirected: flag, bend: v.optional(coordinate) });
+  return v.object({ nodes: v.array(node), edges: v.array(edge), worlds: v.optional(v.array(world)) });
+});
+
+/** The lists whose lengths the indices must stay below. */
+const outline = v.object({
+  graph: withNodes,
+  answer: v.optional(v.object({ steps: list, rules: list, ancestries: v.optional(v.array(withNodes)) })),
+});
+
+function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
+  const ancestries = lists?.ancestries ?? [];
+  const stepOn = (drawn: typeof graph) => {
+    const member = index(drawn.nodes.length, 'nodes');
+    const nodes = v.array(member);
+    return v.object({
+      rule: index(lists?.rules.length ?? 0, 'rules'),
+      sentence: phrases,
+      equation: v.optional(v.string()),
+      ancestry: v.optional(index(ancestries.length, 'ancestries')),
+      sets: v.array(v.object({ label: v.string(), nodes })),
+      within: v.optional(nodes),
+      cutInto: v.optional(nodes),
+      cutOutOf: v.optional(nodes),
+      clash: v.optional(v.array(v.object({ node: member, tex: v.string() }))),
+      routine: flag,
+    });
+  };
+  // A step's nodes are those of its ancestry, if it has one.
+  const [onGraph, onAncestry] = [stepOn(graph), ancestries.map(stepOn)];
+  const withAncestry = v.object({ ancestry: v.number() });
+  const step = v.lazy(input => (v.is(withAncestry, input) ? onAncestry[input.ancestry] : undefined) ?? onGraph);
   const answer = v.object({
     verdict: v.picklist(['identifiable', 'not identifiable', 'no formula found']),
     equation: v.string(),
     reading: v.string(),
     remarks: v.array(v.string()),
+    ancestries: v.optional(v.array(drawing)),
     steps: v.array(step),
-    opening: v.optional(index('steps')),
+    opening: v.optional(index(lists?.steps.length ?? 0, 'steps')),
     rules: v.array(v.object({ id: v.string(), title: v.string(), citation: v.string(), statement: phrases })),
   });
-  return v.object({ graph: v.object({ nodes: v.array(node), edges: v.array(edge) }), answer: v.optional(answer) });
+  return v.object({ graph: drawing, answer: v.optional(answer) });
 }
 
 export type ViewData = v.InferOutput<ReturnType<typeof schema>>;
 export type Drawing = ViewData['graph'];
 export type GraphNode = Drawing['nodes'][number];
 export type GraphEdge = Drawing['edges'][number];
+export type World = v.InferOutput<typeof world>;
 export type Answer = NonNullable<ViewData['answer']>;
 export type Step = Answer['steps'][number];
 export type Rule = Answer['rules'][number];
@@ -60,21 +89,13 @@ export type Phrase = Step['sentence'][number];
 
 export class DataError extends Error {}
 
-const list = v.array(v.unknown());
-const outline = v.object({
-  graph: v.object({ nodes: list }),
-  answer: v.optional(v.object({ steps: list, rules: list })),
-});
-
 /** A checked copy of the data, which the view is free to change. */
 export function readViewData(data: unknown): ViewData {
   const { version } = parse(v.object({ version: v.number() }), data);
   if (version !== VERSION) {
     throw new DataError(`it was saved in format ${version}, and this causalwidgets reads format ${VERSION}`);
   }
-  const { graph, answer } = parse(outline, data);
-  const count = { nodes: graph.nodes.length, steps: answer?.steps.length ?? 0, rules: answer?.rules.length ?? 0 };
-  return parse(schema(count), data);
+  return parse(schema(parse(outline, data)), data);
 }
 
 function parse<Schema extends v.GenericSchema>(shape: Schema, data: unknown): v.InferOutput<Schema> {

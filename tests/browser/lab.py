@@ -189,6 +189,9 @@ class Card:
     def lit(self):
         return self._names(".cw-node:not(.cw-faded)")
 
+    def clash(self):
+        return self._names(".cw-node.cw-clashing")
+
     def cut(self):
         return self._names(".cw-edge.cw-cut")
 

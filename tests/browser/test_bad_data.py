@@ -13,6 +13,10 @@ DAMAGED = {
     "graph.edges.0.to (not one of the 1 nodes)": view(ONE, [{"from": 0, "to": 1}], []),
     "answer.steps.0.sets.0.nodes.0": view(ONE, [], [step("", [-1])]),
     "answer.steps.0.rule": view(ONE, [], [step("", rule=0.5)]),
+    "answer.steps.0.ancestry": view(ONE, [], [step("", ancestry=0)]),
+    "answer.steps.0.clash.0.node (not one of the 0 nodes)": view(
+        ONE, [], [step("", ancestry=0, clash=[{"node": 0, "tex": "x"}])], ancestries=[{"nodes": [], "edges": []}]
+    ),
     "answer.opening": front_door(opening=4),
     "answer.verdict": front_door(verdict="perhaps"),
 }

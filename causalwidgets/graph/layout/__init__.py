@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from causalwidgets.graph.layout import textbook
+from causalwidgets.graph.layout.banded import Band, place_banded
 from causalwidgets.graph.layout.layered import fold, place_layered
 from causalwidgets.graph.layout.pinned import place_pinned
 from causalwidgets.graph.layout.routing import Router
@@ -60,8 +61,6 @@ def lay_out(
     marked = [{index[name] for name in names if name in index} for names in (causes, effects, aside)]
     searched = len(nodes) <= _SEARCHED
 
-    probes = max(_LEAST_PROBES, int(_PROBES * min(1, _READABLE / (len(links) or 1)) ** 2))
-
     parts = []
     for members, edges in _components(len(nodes), links, list(given)):
         local = {node: number for number, node in enumerate(members)}
@@ -74,12 +73,24 @@ def lay_out(
         elif edges:
             place_layered(part.pills, part.links)
             fold(part.pills, part.links, searched)
-        _route(part, probes * len(edges), movable=not pins)
+        _route(part, _probes(links) * len(edges), movable=not pins)
         for edge, bend in zip(edges, part.bends, strict=True):
             whole.bends[edge] = bend
         parts.append(part)
     _pack(parts)
     return whole
+
+
+def lay_out_in_bands(
+    pills: list[Pill], links: list[Link], cells: Sequence[tuple[int, int]], gutter: int
+) -> tuple[Layout, list[Band]]:
+    """Draw a graph whose nodes each have a band, counted downwards, and a column. Titles go in the `gutter`."""
+    bands = place_banded(pills, cells, gutter)
+    return Layout(pills, links, Router(pills, _probes(links) * len(links)).route(links)), bands
+
+
+def _probes(links: list[Link]) -> int:
+    return max(_LEAST_PROBES, int(_PROBES * min(1, _READABLE / (len(links) or 1)) ** 2))
 
 
 def _components(count: int, links: list[Link], together: list[int]) -> list[tuple[list[int], list[int]]]:

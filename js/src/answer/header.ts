@@ -6,7 +6,7 @@ import { equation } from '../math';
 const MARKS: Record<Answer['verdict'], string> = {
   identifiable: 'M2 6.5l2.8 2.8L10 3',
   'not identifiable': 'M2.5 2.5l7 7m0-7l-7 7',
-  'no formula found': 'M2 6h8',
+  'no formula found': 'M3.6 3.8a2.4 2.4 0 1 1 3.6 2.1Q6 6.5 6 7.6M6 10.8v0',
 };
 
 export function header(answer: Answer): HTMLElement {

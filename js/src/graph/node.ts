@@ -1,6 +1,7 @@
 /** The drawing of one node. */
 import type { GraphNode } from '../data';
-import { setAttributes, svg } from '../dom';
+import { html, setAttributes, svg } from '../dom';
+import { math } from '../math';
 import { type Pill, rectangle } from './geometry';
 
 const LINE_HEIGHT = 19;
@@ -18,11 +19,16 @@ export function outline(size: Pick<Pill, 'w' | 'h'>, kind: Pick<GraphNode, 'role
 
 export class NodeView {
   readonly element: SVGGElement;
+  /** A response's name, and the values at which it clashes. Both belong in the layer of mathematics. */
+  readonly term?: HTMLElement;
+  clash?: HTMLElement;
+  private clashSide = 1;
   private readonly text: SVGTextElement;
   private readonly lines: string[];
 
   constructor(readonly node: GraphNode) {
-    this.lines = node.lines ?? [node.name];
+    if (node.tex !== undefined) this.term = html('div', 'cw-term', math(node.tex));
+    this.lines = this.term ? [] : (node.lines ?? [node.name]);
     const top = 5 - (LINE_HEIGHT * (this.lines.length - 1)) / 2;
     this.text = svg('text', {});
     for (const [i, line] of this.lines.entries())
@@ -32,13 +38,33 @@ export class NodeView {
     this.place();
   }
 
+  /** The height of the middle of the clash's tag. */
+  get clashY(): number {
+    return this.node.y + this.clashSide * (this.node.h / 2 + 5);
+  }
+
+  mark(faded: boolean, clashing: readonly string[], side: 'above' | 'below'): void {
+    this.clashSide = side === 'above' ? -1 : 1;
+    for (const element of [this.element, this.term]) element?.classList.toggle('cw-faded', faded);
+    this.element.classList.toggle('cw-clashing', clashing.length > 0);
+    this.clash?.remove();
+    this.clash = clashing.length ? html('div', 'cw-clash', math(clashing.join(',\\ '))) : undefined;
+    if (this.clash) this.place();
+  }
+
   place(): void {
-    setAttributes(this.element, { transform: `translate(${this.node.x} ${this.node.y})` });
+    const { x, y } = this.node;
+    setAttributes(this.element, { transform: `translate(${x} ${y})` });
+    if (this.term) Object.assign(this.term.style, { left: `${x}px`, top: `${y}px` });
+    if (this.clash) Object.assign(this.clash.style, { left: `${x}px`, top: `${this.clashY}px` });
   }
 
   /** Pills are sized without the browser's fonts, so a name that comes out too wide is set smaller. */
   static async fitNames(views: readonly NodeView[]): Promise<void> {
     await Promise.allSettled([document.fonts.load(FONT)]);
+    if (views.some(view => view.term)) await document.fonts.ready;
+    const terms = views.flatMap(({ node, term }) => (term ? [{ term, fit: (node.w - 12) / term.offsetWidth }] : []));
+    for (const { term, fit } of terms) if (fit < 1) term.style.scale = String(fit);
     const ruler = document.createElement('canvas').getContext('2d');
     if (!ruler) return;
     ruler.font = FONT;

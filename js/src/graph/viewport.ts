@@ -65,8 +65,9 @@ export class Viewport {
     this.resized.disconnect();
   }
 
-  private fit(): void {
-    this.subject = undefined;
+  /** Undoes the reader's panning and zooming, at once. */
+  fit(subject?: Box): void {
+    this.subject = subject;
     this.moved = false;
     this.frame(0);
   }
