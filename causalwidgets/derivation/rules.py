@@ -20,7 +20,9 @@ def _load() -> dict[str, Rule]:
         for key, entry in table["rules"].items():
             numbered = f", {key.replace('-', ' ').capitalize()}" if key[-1].isdigit() else ""
             statement = " ".join(entry["statement"].split())
-            rules[f"{work}/{key}"] = Rule(entry["title"], table["cited_as"] + numbered, statement)
+            rules[f"{work}/{key}"] = Rule(
+                entry["title"], entry.get("cited_as") or table["cited_as"] + numbered, statement
+            )
     return rules
 
 

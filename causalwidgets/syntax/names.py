@@ -15,6 +15,8 @@ from causalwidgets.variables import Symbol
 
 _COMPARED = 40  # characters of each name that a suggestion looks at
 _LISTED = 8
+_DIGITS = "0123456789₀₁₂₃₄₅₆₇₈₉"
+_LOWERED = str.maketrans(_DIGITS[10:], _DIGITS[:10])
 
 
 def shown(name: str) -> str:
@@ -63,6 +65,7 @@ class Names:
         self.tokens = tokens
         self.symbols = diagram.symbols
         self._numbered: dict[str, str] = {}  # the variable of each symbol such as x0
+        self._spellings: dict[tuple[str, str], Symbol] = {}
 
     @cached_property
     def _owners(self) -> dict[str, str]:
@@ -86,25 +89,54 @@ class Names:
             raise self.tokens.error(f"{shown(name)} could mean {shown(matches[0])} or {shown(matches[1])}.", at)
         return matches[0] if matches else None
 
-    def resolve(self, name: str, at: int) -> tuple[str, str]:
-        """The variable that `X`, `x` or `x'` is about, and the primes that are not part of its name."""
+    def lookup(self, name: str, at: int) -> tuple[str, str] | None:
+        """The variable that `X`, `x`, `x'` or `x0` is about, and its mark: the number and primes after its name."""
         stem = name.rstrip("'")
         for candidate in dict.fromkeys((name, stem)):
             if (variable := self._find(candidate, at)) is not None:
-                primes = name[len(candidate) :]
-                if primes:
-                    self._claim(self.symbols[variable] + primes, variable, at)
-                return variable, primes
-        raise unknown(self.tokens, at, stem or name, self.symbols)
+                return variable, name[len(candidate) :]
+        own = stem.rstrip(_DIGITS)
+        for candidate in (own, own.removesuffix("_")) if own != stem else ():
+            if candidate in self._owners:
+                return self._owners[candidate], name[len(candidate) :]
+        return None
+
+    def resolve(self, name: str, at: int) -> tuple[str, str]:
+        """As `lookup`, for a name that must be there."""
+        if (found := self.lookup(name, at)) is None:
+            raise unknown(self.tokens, at, name.rstrip("'") or name, self.symbols)
+        return found
+
+    def split(self, word: str, at: int) -> tuple[str, str] | None:
+        """`Y_x` as the name and its subscript, which is empty in `Y_`. None where the graph's names do not fit."""
+        pairs = [(word[:cut], word[cut + 1 :]) for cut, letter in enumerate(word) if letter == "_"]
+        fits = [(name, rest) for name, rest in pairs if self.lookup(name, at) and (not rest or self.lookup(rest, at))]
+        if len(fits) > 1:
+            first, second = (f"{clip(name)}_{{{clip(rest)}}}" for name, rest in fits[:2])
+            raise self.tokens.error(f"{clip(word)} could mean {first} or {second}. Write the braces.", at)
+        return fits[0] if fits else None
+
+    def reads(self, word: str, at: int) -> bool:
+        """Whether the word is a variable, with or without a subscript."""
+        return bool(self.lookup(word, at) or self.split(word, at))
 
     def symbol(self, variable: str, word: str, at: int) -> Symbol | None:
         """The value in `X=x`, `X=x'` or `X=x0`, or None where the word is not one of the variable's symbols."""
         own = self.symbols[variable]
-        if not (word.startswith(own) and re.fullmatch(r"(?:_?[0-9]+)?'*", word[len(own) :])):
+        if not (word.startswith(own) and re.fullmatch(rf"(?:_?[{_DIGITS}]+)?'*", word[len(own) :])):
             return None
-        if word != own:
-            self._claim(word, variable, at)
-        return Symbol(word)
+        return self.marked(variable, word[len(own) :], at)
+
+    def marked(self, variable: str, mark: str, at: int) -> Symbol:
+        """The variable's symbol with a number or primes. x0, x_0 and x₀ are one value, spelled as it was first."""
+        own = self.symbols[variable]
+        if not mark:
+            return Symbol(own)
+        mark = mark.translate(_LOWERED)
+        self._claim(own + mark, variable, at)
+        if own[-1].isdigit() and mark[0].isdigit():
+            return self.marked(variable, "_" + mark, at)
+        return self._spellings.setdefault((variable, mark.removeprefix("_")), Symbol(own + mark))
 
     def _claim(self, symbol: str, variable: str, at: int) -> None:
         """Check that a symbol would not be read as the value of another variable."""

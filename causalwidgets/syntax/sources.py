@@ -59,7 +59,7 @@ class _Parser(TermReader):
         variables: dict[str, None] = {}
         while items[self.at] != ")" or variables:
             at = self.at
-            variable = self.names.resolve(tokens.name(at), at)[0]
+            variable = self.names.resolve(self.name(at), at)[0]
             if variable in self.latent:
                 raise tokens.error(f"{shown(variable)} is latent. An experiment can set only measured variables.", at)
             if variable in variables:

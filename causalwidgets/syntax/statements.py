@@ -10,19 +10,14 @@ from collections.abc import Collection
 from causalwidgets.errors import CausalError
 from causalwidgets.syntax.attributes import read_attributes, read_value
 from causalwidgets.syntax.draft import Draft
+from causalwidgets.syntax.extent import query_end
 from causalwidgets.syntax.names import needs_quotes
-from causalwidgets.syntax.queries import query_end
 from causalwidgets.syntax.sources import begins_source
 from causalwidgets.syntax.terms import EXAMPLE
-from causalwidgets.syntax.tokens import END, Tokens, is_circle_edge, is_name, is_word
+from causalwidgets.syntax.tokens import ARROWS, END, Tokens, is_circle_edge, is_name, is_word
 
 MAX_NESTING = 50
 
-_ARROWS = {
-    f"{tail}{'-' * length}{head}": f"{tail}-{head}"
-    for tail, head in (("", ">"), ("<", ""), ("<", ">"))
-    for length in range(1, 5)
-}
 _SEPARATORS = frozenset(("\n", ";"))
 _ENDS = _SEPARATORS | {END, "}"}
 _OTHER_GRAPHS = ("pdag", "cpdag", "mag", "pag", "graph", "digraph")
@@ -77,9 +72,9 @@ class Statements:
         """
         tokens, items, start = self.tokens, self.items, self.at
         token = items[start]
-        if items[start + 1] in _ARROWS:
+        if items[start + 1] in ARROWS:
             return self.chain(0)[1]
-        if (end := query_end(tokens, start)) is not None and items[end] not in _ARROWS:
+        if (end := query_end(tokens, start, self.wrapped)) is not None and items[end] not in ARROWS:
             self.queries.append((start, end - 1))
             self.at = end
         elif items[start + 1] == "=" and (token == "bb" or (self.wrapped and is_word(token))):
@@ -94,10 +89,10 @@ class Statements:
         kind = items[start].lower()
         if kind != "dag" and kind not in _OTHER_GRAPHS:
             return False
-        opening = self.past_lines(start + 1 + is_name(items[start + 1]))
+        opening = self.tokens.past_lines(start + 1 + is_name(items[start + 1]))
         if items[opening] != "{":
             return False
-        if items[opening - 1] == "\n" and items[self.tokens.closing(opening) + 1] in _ARROWS:
+        if items[opening - 1] == "\n" and items[self.tokens.closing(opening) + 1] in ARROWS:
             return False  # a node, and then a line that starts with a group
         self.at = opening + 1
         self.block(opening)
@@ -117,12 +112,12 @@ class Statements:
             places = [at for at in range(start + 2, last) if items[at] not in (",", "\n")]
         elif is_name(items[start + 1]):
             places = [start + 1]
-            while items[places[-1] + 1] == "," and is_name(items[after := self.past_lines(places[-1] + 2)]):
+            while items[places[-1] + 1] == "," and is_name(items[after := self.tokens.past_lines(places[-1] + 2)]):
                 places.append(after)
             last = places[-1]
         else:
             return False
-        if items[last + 1] in _ARROWS:
+        if items[last + 1] in ARROWS:
             message = 'Declare latent variables apart from their edges, as in "latent U; U -> X".'
             raise self.tokens.error(f"{message} Put a name with spaces in quotes.", start, last)
         self.at = last + 1
@@ -138,10 +133,10 @@ class Statements:
         if items[start].lower() != "available":
             return False
         first = at = start + 1 + (items[start + 1] in (":", "="))
-        if not (begins_source(items, at) or (is_name(items[at]) and not self.wrapped and items[at + 1] not in _ARROWS)):
+        if not (begins_source(items, at) or (is_name(items[at]) and not self.wrapped and items[at + 1] not in ARROWS)):
             return False
         while items[at] not in _ENDS:
-            if items[at] == "," and begins_source(items, after := self.past_lines(at + 1)):
+            if items[at] == "," and begins_source(items, after := self.tokens.past_lines(at + 1)):
                 at = after
             else:
                 at = (self.tokens.closing(at) if items[at] == "(" else at) + 1
@@ -161,8 +156,8 @@ class Statements:
                 self.attributes(left, joined)
                 at = self.at
             if items[at] == "\n":
-                at = self.past_lines(at)
-            arrow = _ARROWS.get(items[at])
+                at = self.tokens.past_lines(at)
+            arrow = ARROWS.get(items[at])
             if arrow is None:
                 return members, joined
             self.at = at + 1
@@ -209,7 +204,7 @@ class Statements:
     def attributes(self, names: Collection[str], joined: bool) -> None:
         """Apply the attributes after an operand. Those that end a chain of edges belong to the edges."""
         marks, position, self.at = read_attributes(self.tokens, self.at)
-        of_edge = joined and self.items[self.at] not in _ARROWS
+        of_edge = joined and self.items[self.at] not in ARROWS
         for mark, at in marks.items():
             if of_edge:
                 advice = f"Mark the variable in a statement of its own, as in U [{mark}]."
@@ -221,20 +216,15 @@ class Statements:
     def continue_line(self, loose: bool) -> None:
         """Go on to the next line after an arrow, unless that line is a statement of its own."""
         items, arrow = self.items, self.at - 1
-        at = self.at = self.past_lines(self.at)
+        at = self.at = self.tokens.past_lines(self.at)
         if items[at] not in _ENDS and not self.begins_query():
             after = (self.tokens.closing(at) if items[at] == "{" and not loose else at) + 1
-            if loose or items[after] not in _ARROWS or items[after + 1] == "\n":
+            if loose or items[after] not in ARROWS or items[after + 1] == "\n":
                 return
         raise self.tokens.error("This arrow needs a variable after it.", arrow)
 
-    def past_lines(self, at: int) -> int:
-        while self.items[at] == "\n":
-            at += 1
-        return at
-
     def begins_query(self) -> bool:
-        return query_end(self.tokens, self.at) is not None
+        return query_end(self.tokens, self.at, self.wrapped) is not None
 
     def unexpected(self, expected: str = "an arrow (->, <- or <->) or the end of the statement") -> CausalError:
         tokens, items, at = self.tokens, self.items, self.at
@@ -247,7 +237,7 @@ class Statements:
             return tokens.error(f"{meanings} Which do you mean? {advice}", at)
         if token in (")", "]", "}"):
             return tokens.error(f'This "{token}" has no opening bracket.', at)
-        if token in _ARROWS:
+        if token in ARROWS:
             return tokens.error("This arrow needs a variable on each side.", at)
         if is_name(token):
             tokens.name(at)  # raises for a quote that is never closed

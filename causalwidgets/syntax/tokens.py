@@ -13,6 +13,12 @@ MAX_CHARACTERS = 5_000_000
 MAX_NAME = 2_000
 END = ""
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
+ARROWS = {
+    f"{tail}{'-' * length}{head}": f"{tail}-{head}"
+    for tail, head in (("", ">"), ("<", ""), ("<", ">"))
+    for length in range(1, 5)
+}
+SIGNS = {"+": 1, "-": -1, "--": -1}  # a minus often arrives as an en dash
 
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff\ufe0e\ufe0f"
 _JOINERS = "\u200c\u200d"  # spelling inside a Persian or Indic word, and nothing outside one
@@ -132,6 +138,17 @@ class Tokens:
         places = [at for at in range(start, stop) if items[at] != "\n"]
         part.source, part.items, part._places = self.source, [*(items[at] for at in places), END], [*places, stop]
         return part
+
+    def replace(self, at: int, pieces: list[str]) -> None:
+        """Put several tokens in the place of one."""
+        places = list(range(len(self.items)) if self._places is None else self._places)
+        places[at : at + 1] = [places[at]] * len(pieces)
+        self.items[at : at + 1], self._places = pieces, places
+
+    def past_lines(self, at: int) -> int:
+        while self.items[at] == "\n":
+            at += 1
+        return at
 
     def span(self, first: int, last: int | None = None) -> Span:
         """Where the tokens from `first` to `last` stand in the source."""

@@ -95,8 +95,6 @@ def test_a_long_line_is_cut_around_the_fault():
         (GRAPH + "P(Cancer=yes)", "yes", 'Cancer="yes"'),
         (GRAPH + "P(Cancer=tar)", "tar", "Cannot read tar as a value"),
         (GRAPH + "P(Cancer=1e999)", "1e999", "Cannot read"),
-        (GRAPH + "P(Cancer[Tar=1])", "[", "Counterfactual terms are not supported"),
-        (GRAPH + "E[Cancer | do(Tar)]", "E[Cancer | do(Tar)]", "as a probability"),
         ("X -> X1; P(X=x1)", "x1", "x1 is a value of X1, not of X"),
         ("Ab -> aB; P(AB)", "AB", "could mean Ab or aB"),
     ],
@@ -155,7 +153,8 @@ def test_what_is_within_the_limits_is_read():
     assert len(read_diagram(" -> ".join(f"V{i}" for i in range(5000))).directed) == 4999
 
 
-WORDS = "X Y x x' P P_ P_x P( do do( latent dag bb pos o 1 -1 1e9 true -> <- <-> -- @-> 'a' \"b\" X->Y; P(Y|"
+WORDS = "E E[ Y_ Y_x Y[ x_ + - NDE( PSE(X->Y via along from to available * "
+WORDS += "X Y x x' P P_ P_x P( do do( latent dag bb pos o 1 -1 1e9 true -> <- <-> -- @-> 'a' \"b\" X->Y; P(Y|"
 PIECES = [
     *WORDS.split(),
     *"()[]{}|,;=\n\r \"'\\#-+._“’→–\u200b\u0301\x00\ud800",

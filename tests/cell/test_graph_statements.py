@@ -135,7 +135,7 @@ def test_any_name_can_be_quoted(name, quote):
     typed = quote + name.replace("\\", "\\\\").replace(quote, "\\" + quote) + quote
     cell = read_cell(f"{typed} -> Y; P(Y | do({typed}))")
     assert cell.diagram.directed == ((name, "Y"),)
-    assert cell.queries[0].do[0][0] == name
+    assert cell.queries[0].terms[0][1].do[0][0] == name
 
 
 def test_a_latent_node_needs_no_edge():

@@ -94,3 +94,11 @@ def test_bad_input_fails_the_cell_with_a_message_and_no_traceback(shell, source,
     assert isinstance(result.error_in_exec, cw.CausalError)
     assert says in captured.stdout
     assert (captured.stdout + captured.stderr).strip() == str(result.error_in_exec)
+
+
+def test_a_decomposition_shows_its_parts_and_uses_the_cells_sources(shell):
+    outputs = run(shell, "%%identify --out r\nX -> M -> Y; X -> Y; X <-> Y\navailable do(*)\nTV(X -> Y via M)")
+    assert len(outputs) == 4
+    for output, label in zip(outputs, ["TV", "DE", "IE", "SE"], strict=True):
+        assert label in output["text/plain"]
+    assert shell.user_ns["r"].answer.sources.every

@@ -1,7 +1,7 @@
 import pytest
 
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.query import Probability
+from causalwidgets.query import Probability, Query
 from causalwidgets.syntax.cell import read_cell, read_diagram, read_query
 from causalwidgets.variables import Constant, Symbol, Term
 
@@ -16,13 +16,13 @@ def spelled(query):
             f"{getattr(of, 'variable', of)}={to.name if isinstance(to, Symbol) else repr(to.value)}" for of, to in pairs
         )
 
-    return "|".join(map(side, (query.events, query.given, query.do)))
+    ((_, asked),) = query.terms
+    return "|".join(map(side, (asked.events, asked.given, asked.do)))
 
 
 def test_an_effect():
-    assert read_query("P(Y=1 | do(X), Z)", GRAPH) == Probability(
-        events=((Term("Y"), Constant(1)),), given=((Term("Z"), Symbol("z")),), do=(("X", Symbol("x")),)
-    )
+    asked = Probability(events=((Term("Y"), Constant(1)),), given=((Term("Z"), Symbol("z")),), do=(("X", Symbol("x")),))
+    assert read_query("P(Y=1 | do(X), Z)", GRAPH) == Query(((1, asked),))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_the_graphs_own_names_settle_what_is_meant(graph, text, meant):
 
 def test_a_name_from_python_is_found_however_it_was_encoded():
     graph = Diagram([("Gro\u0308ße", "a\xa0b")])
-    query = read_query('P("a b" | do(Größe))', graph)
+    query = read_query('P("a b" | do(Größe))', graph).terms[0][1]
     assert (query.events[0][0].variable, query.do[0][0]) == ("a\xa0b", "Gro\u0308ße")
 
 

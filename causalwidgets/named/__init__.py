@@ -1,0 +1,1 @@
+"""Named effects. Each is only an expansion into a `Query`."""
