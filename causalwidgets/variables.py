@@ -25,13 +25,13 @@ Value = Symbol | Constant
 V = TypeVar("V")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Term(Generic[V]):
     """A variable in the world where others are set, each to a value or to a term: Y[X=1, M=M[X=0]]."""
 
     variable: str
     world: tuple[tuple[str, V | Term[V]], ...] = ()
-    _hash: int = field(init=False, repr=False, compare=False)
+    _hash: int = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         # Kept, so that a sub-term used many times is hashed once.
@@ -39,6 +39,26 @@ class Term(Generic[V]):
 
     def __hash__(self) -> int:
         return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        """Compares each pair of sub-terms once, however often they recur."""
+        pending: list[tuple[object, object]] = [(self, other)]
+        compared: set[tuple[int, int]] = set()
+        while pending:
+            a, b = pending.pop()
+            if not (isinstance(a, Term) and isinstance(b, Term)):
+                if isinstance(a, Term) or isinstance(b, Term) or a != b:
+                    return False
+            elif a is not b and (id(a), id(b)) not in compared:
+                if a._hash != b._hash or a.variable != b.variable or len(a.world) != len(b.world):
+                    return False
+                compared.add((id(a), id(b)))
+                pending += (
+                    pair
+                    for ours, theirs in zip(a.world, b.world, strict=True)
+                    for pair in zip(ours, theirs, strict=True)
+                )
+        return True
 
 
 def subterms(terms: Iterable[Term[V]]) -> list[Term[V]]:

@@ -15,9 +15,8 @@ from causalwidgets.variables import Term
 def minimiser(graph: ADMG, value: Callable[[int], int] = int) -> Callable[[Term[int]], Term[int]]:
     """A function that keeps only the settings that reach a term's variable (Correa, Lee and Bareinboim, Lemma 2).
 
-    It replaces each slot by `value(slot)`. Equal results are one object, so comparing them is quick.
+    It replaces each slot by `value(slot)`.
     """
-    made: dict[Term[int], Term[int]] = {}
 
     @cache
     def minimise(term: Term[int]) -> Term[int]:
@@ -31,8 +30,7 @@ def minimiser(graph: ADMG, value: Callable[[int], int] = int) -> Callable[[Term[
             reaching = graph.named(graph.parents_of(graph.ancestors(graph.mask([term.variable]), ~graph.mask(world))))
         else:
             reaching = ()
-        minimal = Term(term.variable, tuple((name, setting(world[name])) for name in reaching))
-        return made.setdefault(minimal, minimal)
+        return Term(term.variable, tuple((name, setting(world[name])) for name in reaching))
 
     def setting(to: int | Term[int]) -> int | Term[int]:
         if isinstance(to, int):
@@ -94,5 +92,5 @@ def as_effect(graph: ADMG, events: Events) -> Events | None:
     world, minimise = tuple(do.items()), minimiser(graph)
     if any(minimise(Term(term.variable, world)) != term for term in terms):
         return None
-    of, given = (tuple((Term[int](term.variable), slot) for term, slot in side) for side in events[:2])
+    of, given = (tuple((Term(term.variable), slot) for term, slot in side) for side in events[:2])
     return Events(of, given, world)
