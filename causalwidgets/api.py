@@ -10,7 +10,7 @@ from causalwidgets.errors import CausalError
 from causalwidgets.expr import text
 from causalwidgets.expr.formula import Formula
 from causalwidgets.graph.diagram import Diagram, Edge
-from causalwidgets.identify.answer import Answer, Verdict
+from causalwidgets.identify.answer import METHODS, Answer, Verdict
 from causalwidgets.identify.witness import Witness
 from causalwidgets.syntax.cell import read_diagram, read_query, read_sources
 
@@ -121,12 +121,13 @@ class Result:
         return answer_bundle(self.answer)
 
 
-def identify(graph: Graph | str, query: str, available: str = "observations") -> Result:
+def identify(graph: Graph | str, query: str, available: str = "observations", method: str = METHODS[0]) -> Result:
     """Find the formula for a query, or the proof that there is none.
 
     This is the complete procedure of Tian and Pearl, "On the Identification of Causal Effects", and of
     Correa, Lee and Bareinboim, "Nested Counterfactual Identification from Arbitrary Surrogate Experiments".
     `available` lists the distributions at hand, such as "observations, do(Z)".
+    `method="do-calculus"` derives an effect's formula by Pearl's three rules.
 
     >>> identify("X -> M -> Y; X <-> Y", "P(Y | do(X))")
     P(y | do(x)) = Σ_{m} P(m | x) Σ_{x'} P(y | x', m) P(x')
@@ -135,7 +136,7 @@ def identify(graph: Graph | str, query: str, available: str = "observations") ->
     """
     diagram = graph if isinstance(graph, Diagram) else Graph.parse(graph)
     sources = read_sources(_text("available=", available), diagram)
-    return Result(Answer(diagram, read_query(_text("The query", query), diagram), sources))
+    return Result(Answer(diagram, read_query(_text("The query", query), diagram), sources, method))
 
 
 def _text(what: str, value: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
-from causalwidgets.expr.nodes import CFactor, branches
+from causalwidgets.expr.nodes import CFactor, leaves
 from causalwidgets.expr.printer import Printer, Row
 from causalwidgets.expr.typeset import name_latex, text_latex
 from causalwidgets.variables import Constant
@@ -81,9 +81,7 @@ class _Tagged(Latex):
         super().__init__(formulas[0].scope, formulas)
         self._sets = {label: position for position, label in enumerate(sets)}
         self._members: dict[str, int] = {}
-        roots = [formula.root for formula in formulas]
-        nodes = roots + [arg for root in roots for branch in branches(root) for arg in branch.args]
-        if not any(isinstance(node, CFactor) for node in nodes):
+        if not any(isinstance(leaf, CFactor) for formula in formulas for leaf in leaves(formula.root)):
             self._members = {name: self._sets[label] for label in reversed(list(sets)) for name in sets[label]}
 
     def set_name(self, label: str) -> str:

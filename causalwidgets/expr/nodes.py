@@ -217,3 +217,8 @@ def branches(root: Node) -> list[Branch]:
         else:
             done[stack.pop()] = None
     return list(done)
+
+
+def leaves(root: Node) -> list[Leaf]:
+    """The leaves under `root`. Those of a shared part come once."""
+    return [node for node in (root, *(arg for inner in branches(root) for arg in inner.args)) if isinstance(node, Leaf)]

@@ -38,6 +38,10 @@ class ADMG:
     def named(self, nodes: int) -> tuple[str, ...]:
         return tuple(map(self.names.__getitem__, bits(nodes)))
 
+    def is_lone(self, nodes: int) -> bool:
+        """Whether the set is one node with no bidirected edge."""
+        return nodes.bit_count() == 1 and not self.siblings[nodes.bit_length() - 1]
+
     def parents_of(self, nodes: int) -> int:
         """The parents of a set that are outside it."""
         return union(self.parents, nodes) & ~nodes

@@ -8,6 +8,7 @@ from typing import Literal
 
 from causalwidgets.derivation.step import Step
 from causalwidgets.derivation.words import listed
+from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import Named, add
 from causalwidgets.graph.diagram import Diagram
@@ -21,17 +22,25 @@ from causalwidgets.simplify.means import combine
 
 Verdict = Literal["identifiable", "not identifiable", "no formula found"]
 Role = Literal["treatment", "outcome", "evidence"]
+METHODS = ("c-factors", "do-calculus")  # how the formula is derived; it is the same formula
 
 
 class Answer:
     """The verdict and the formula are found at once. All else is worked out when first asked for."""
 
-    def __init__(self, diagram: Diagram, query: Query, sources: Sources) -> None:
+    def __init__(self, diagram: Diagram, query: Query, sources: Sources, method: str = METHODS[0]) -> None:
+        if method not in METHODS:
+            raise CausalError(f"There is no method {method!r}. The methods are {listed(METHODS)}.")
+        self.method = method
         self.diagram = diagram
         self.query = query
         self.sources = sources
         self.problem = Problem(diagram, query, sources)
         self.summands = solve_summands(self.problem, query)
+        if method == "do-calculus" and any(summand.solution.conditional for summand in self.summands):
+            raise CausalError(
+                "The do-calculus derives effects, and this query spans several worlds. Leave the method out."
+            )
         remaining = [summand for summand in self.summands if summand.cancelled_by is None]
         self.unsolved = [summand for summand in remaining if summand.node is None]
         self.formula: Formula | None = None
@@ -84,7 +93,9 @@ class Answer:
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         formula = self.formula.root if self.formula else None
-        return derive(self.problem, self.query, self.summands, self.question.root, formula)
+        return derive(
+            self.problem, self.query, self.summands, self.question.root, formula, self.method == "do-calculus"
+        )
 
     @cached_property
     def witness(self) -> Witness | None:

@@ -6,15 +6,27 @@ from dataclasses import dataclass, field
 
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.nodes import ONE, ZERO, Node, equal, product
+from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.counterfactuals import Conditional, CtfFactor, reduce
-from causalwidgets.identify.effects import Effect, factorise
+from causalwidgets.identify.effects import Effect, confounders, factorise, reduce_effect, relevant_part
 from causalwidgets.identify.equalities import ClashError, Equalities
-from causalwidgets.identify.factorisation import Assembly, assemble, find_descents
+from causalwidgets.identify.factorisation import Assembly, Factorisation, find_descents
 from causalwidgets.identify.problem import Events, Problem
 from causalwidgets.identify.reading import describe_clash
+from causalwidgets.identify.search import Search
 from causalwidgets.identify.settle import as_effect, settle
+from causalwidgets.identify.shortcuts import (
+    Adjustment,
+    AdjustmentOnTheTreated,
+    FrontDoor,
+    effect_shortcut,
+    treated_shortcut,
+)
 from causalwidgets.identify.sources import Stuck
 from causalwidgets.simplify.algebra import Algebra
+from causalwidgets.variables import subterms
+
+Route = Assembly | Adjustment | AdjustmentOnTheTreated | FrontDoor
 
 
 @dataclass(slots=True)
@@ -30,7 +42,7 @@ class Solution:
     slots: dict[int, int] = field(default_factory=dict)  # the effect's values, where not the variables' first
     conditional: Conditional | None = None  # where it takes several worlds
     obstacle: Stuck | CtfFactor | None = None
-    assembly: Assembly | None = None
+    route: Route | None = None
     node: Node | None = None
 
 
@@ -68,20 +80,62 @@ def _classify(problem: Problem, solution: Solution) -> None:
 
 def solve(problem: Problem, solution: Solution) -> None:
     """Take a prepared solution to its formula or its obstacle."""
-    graph, scope = problem.graph, problem.scope
     if solution.node is not None:
         return
+    algebra = Algebra(problem.graph, problem.scope)
     if solution.conditional:
-        solution.obstacle = solution.conditional.inconsistent(scope)
-        if solution.obstacle:
-            return
-        factorisation = solution.conditional.factorisation(scope)
+        found = _solve_counterfactual(problem, algebra, solution, solution.conditional)
     elif solution.effect:
-        factorisation = factorise(graph, solution.effect)
+        found = _solve_effect(problem, algebra, solution.effect)
+    if isinstance(found, Stuck | CtfFactor):
+        solution.obstacle = found
+    else:
+        solution.route = found
+        solution.node = product([solution.indicator, algebra.rename(found.node, solution.slots)])
+
+
+def _solve_effect(problem: Problem, algebra: Algebra, asked: Effect) -> Route | Stuck:
+    graph, observed = problem.graph, problem.available.observations
+    part, effect = reduction = reduce_effect(graph, asked)
+    if observed and (shortcut := effect_shortcut(algebra, asked, effect)):
+        return shortcut
+    factorisation = factorise(graph, effect, part)
     descents = find_descents(graph, factorisation, problem.available)
     if isinstance(descents, Stuck):
-        solution.obstacle = descents
-        return
-    algebra = Algebra(graph, scope)
-    solution.assembly = assemble(algebra, factorisation, descents)
-    solution.node = product([solution.indicator, algebra.rename(solution.assembly.node, solution.slots)])
+        return descents
+    mentioned = effect.outcomes | effect.treatments | effect.evidence
+    optional = graph.ancestors(mentioned) & ~mentioned
+    if observed := observed and not any(descent.source for descent in descents.values()):
+        optional &= ~confounders(graph, reduction)
+
+    def refactorise(smaller: ADMG) -> Factorisation:
+        return factorise(smaller, effect, relevant_part(smaller, effect))
+
+    search = Search(problem.scope, refactorise, problem.available, (graph, factorisation, descents))
+    return search.shortest(optional, floor=2 if observed else 1)
+
+
+def _solve_counterfactual(
+    problem: Problem, algebra: Algebra, solution: Solution, conditional: Conditional
+) -> Route | Stuck | CtfFactor:
+    graph, scope, events = problem.graph, problem.scope, conditional.events
+    if problem.available.observations and (shortcut := treated_shortcut(algebra, events)):
+        return shortcut
+    if inconsistent := conditional.inconsistent(scope):
+        return inconsistent
+    factorisation = conditional.factorisation(scope)
+    descents = find_descents(graph, factorisation, problem.available)
+    if isinstance(descents, Stuck):
+        return descents
+    terms = subterms(term for term, _ in events.of + events.given)
+    mentioned = graph.mask(name for term in terms for name in (term.variable, *dict(term.world)))
+    reduced = {graph: conditional}
+
+    def refactorise(smaller: ADMG) -> Factorisation | None:
+        reduced[smaller] = reduce(smaller, scope, events, solution.equalities)
+        return None if reduced[smaller].inconsistent(scope) else reduced[smaller].factorisation(scope)
+
+    search = Search(scope, refactorise, problem.available, (graph, factorisation, descents))
+    assembly = search.shortest(graph.ancestors(mentioned) & ~mentioned, floor=1)
+    solution.conditional = reduced[assembly.algebra.graph]
+    return assembly

@@ -8,10 +8,11 @@ from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.cfactors import CFactors, Descent, runs
 from causalwidgets.identify.factorisation import Assembly, Side
 from causalwidgets.identify.sources import Stuck
+from causalwidgets.identify.steps.effects import margin_rule
 from causalwidgets.identify.steps.writer import WRITTEN_OUT, Writer
 
 
-def write_descent(writer: Writer, cfactors: CFactors, descent: Descent) -> None:
+def write_descent(writer: Writer, cfactors: CFactors, descent: Descent, treatments: int = 0) -> None:
     graph = cfactors.algebra.graph
     whole = None
     for position, nodes in enumerate(descent.sets):
@@ -20,8 +21,12 @@ def write_descent(writer: Writer, cfactors: CFactors, descent: Descent) -> None:
         if writer.is_new((graph, nodes, descent.source)):
             if whole is None:
                 _write_start(writer, graph, factor, node, descent.source)
+            elif position % 2:
+                direct = len(descent.sets) == 2 and not descent.source
+                rule = margin_rule(graph, treatments, whole.of, nodes) if direct else "lemma-3"
+                _write_margin(writer, f"tian-pearl/{rule}", factor, whole, node)
             else:
-                (_write_margin if position % 2 else _write_split)(writer, factor, whole, node)
+                _write_split(writer, factor, whole, node)
             writer.rewrites(cfactors.algebra.log[rewrites])
         whole = factor
 
@@ -45,10 +50,10 @@ def _write_start(writer: Writer, graph: ADMG, factor: CFactor, node: Node, sourc
     writer.add(rule, *sentence, sets=sets, equation=(factor, node), general=True, within=factor.free, cut_into=source)
 
 
-def _write_margin(writer: Writer, factor: CFactor, whole: CFactor, node: Node) -> None:
+def _write_margin(writer: Writer, rule: str, factor: CFactor, whole: CFactor, node: Node) -> None:
     dropped = whole.of ^ factor.of
     writer.add(
-        "tian-pearl/lemma-3",
+        rule,
         "Within ",
         SetName(whole.label),
         f", {writer.subject(dropped, 'is not an ancestor', 'are not ancestors')} of ",

@@ -14,8 +14,7 @@ from causalwidgets.identify.counterfactuals import Conditional, CtfFactor
 from causalwidgets.identify.factorisation import Assembly
 from causalwidgets.identify.steps.ancestry import Ancestors
 from causalwidgets.identify.steps.cfactors import write_descent
-from causalwidgets.identify.steps.effects import Equate
-from causalwidgets.identify.steps.writer import WRITTEN_OUT, Writer
+from causalwidgets.identify.steps.writer import WRITTEN_OUT, Equate, Writer
 from causalwidgets.identify.witness import response_event
 from causalwidgets.variables import Term, subterms
 

@@ -7,28 +7,22 @@ from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import Node, add, amount, product, sum_over
 from causalwidgets.identify.problem import Problem
 from causalwidgets.identify.steps.probability import write_probability
+from causalwidgets.identify.steps.projection import write_projection
 from causalwidgets.identify.steps.writer import Writer
 from causalwidgets.identify.summands import Summand
 from causalwidgets.query import Query
 
 
 def derive(
-    problem: Problem, query: Query, summands: list[Summand], question: Node, formula: Node | None
+    problem: Problem, query: Query, summands: list[Summand], question: Node, formula: Node | None, by_rules: bool
 ) -> tuple[Step, ...]:
-    writer = Writer(problem)
+    writer = Writer(problem, by_rules)
     if query.name:
         asked = problem.graph.mask(summand.solution.asked.of[0][0].variable for summand in summands)
         sets = {"X": problem.scope.treated, "Y": asked}
         sentence = f"This is the definition, written for {writer.names(asked)}."
         writer.add(query.name.rule, sentence, sets=sets, equation=(question, question.args[0]))
-    if latent := problem.diagram.whole.nodes ^ problem.graph.nodes:
-        writer.add(
-            "tian-pearl/definition-2",
-            f"{writer.subject(latent, 'is', 'are')} not measured, so a directed path through "
-            "unmeasured nodes counts as an arrow, and an unmeasured common cause as a bidirected edge.",
-            sets={"U": latent},
-            within=problem.diagram.whole.nodes,
-        )
+    write_projection(writer, problem.diagram.whole, problem.graph, ("is not measured", "are not measured"))
     remaining = []
     for summand in summands:
         if summand.cancelled_by is None:

@@ -2,86 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from causalwidgets.derivation.step import SetName
+from causalwidgets.bits import union
+from causalwidgets.derivation.step import Phrase, SetName
 from causalwidgets.derivation.words import phrases
-from causalwidgets.expr.nodes import CFactor, Node, prob, product, ratio, sum_over
+from causalwidgets.expr.nodes import prob, product
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.effects import Effect, relevant_part
-from causalwidgets.identify.steps.writer import Writer
+from causalwidgets.identify.steps.calculus import Calculus
+from causalwidgets.identify.steps.writer import Equate, Writer
 
-Equate = Callable[[Node], tuple[Node, Node]]  # the query, and this expression at the query's values
+
+def write_reduction(writer: Writer, graph: ADMG, asked: Effect, reduced: Effect, equate: Equate) -> None:
+    """Evidence that the reduced effect lacks becomes a setting, and the settings that it lacks go."""
+    calculus = Calculus(writer, graph)
+    y, x, w = reduced
+    moved = asked.evidence & ~w
+    settings = asked.treatments | moved
+    calculus.do_for_see(y, asked.treatments, moved, w, equate(prob(y, w, settings)))
+    calculus.drop_action(y, x, settings & ~x, w, equate(prob(y, w, x)))
 
 
 def write_factorisation(writer: Writer, graph: ADMG, effect: Effect, equate: Equate) -> None:
     part = relevant_part(graph, effect)
-    effect = _write_reduction(writer, graph, effect, part, equate)
     outcomes, treatments, evidence = effect
-
-    def normalised(body: Node) -> Node:
-        top = sum_over(part & ~(outcomes | evidence), body)
-        return ratio(top, sum_over(part & ~evidence, body)) if evidence else top
-
     whole = writer.cfactor(graph, part, "D", numbered=False)
-    asked = writer.names(outcomes | evidence)
+    asked = outcomes | evidence
     writer.add(
         "tian-pearl/lemma-3",
-        f"With the edges into {writer.names(treatments)} cut, only " if treatments else "Only ",
+        f"With the edges into {writer.names(treatments)} cut, all" if treatments else "All",
+        f" that bears on {writer.names(asked)} is in ",
         *writer.defined(whole),
-        f", which is {asked} with {'its' if (outcomes | evidence).bit_count() == 1 else 'their'} ancestors, matters",
-        f"; dividing by the probability of {writer.names(evidence)} conditions on it." if evidence else ".",
+        f", and dividing by the probability of {writer.names(evidence)} conditions on it." if evidence else ".",
         sets={whole.label: part},
-        equation=equate(normalised(whole)),
+        equation=equate(effect.normalised(part, whole)),
         within=part | treatments,
         cut_into=treatments,
     )
     components = graph.districts(part)
     if len(components) > 1:
-        factors: list[CFactor] = [writer.cfactor(graph, component, "D") for component in components]
+        factors = [writer.cfactor(graph, component, "D") for component in components]
+        listed: list[Phrase] = []
+        for item in phrases(factors):
+            listed += [item] if isinstance(item, str) else writer.defined(item)
         writer.add(
             "tian-pearl/lemma-4",
             "No bidirected edge within ",
             SetName(whole.label),
             " joins ",
-            *(
-                phrase
-                for item in phrases(factors)
-                for phrase in ((item,) if isinstance(item, str) else writer.defined(item))
-            ),
+            *listed,
             ", so its factor is the product of theirs.",
             sets={factor.label: factor.of for factor in factors},
-            equation=equate(normalised(product(factors))),
+            equation=equate(effect.normalised(part, product(factors))),
             within=part,
         )
 
 
-def _write_reduction(writer: Writer, graph: ADMG, effect: Effect, part: int, equate: Equate) -> Effect:
-    """Evidence outside the relevant part becomes a setting, and settings that do not reach it go."""
-    outcomes, treatments, evidence = effect
-    if moved := evidence & ~part:
-        kept = evidence & part
-        writer.add(
-            "do-calculus/rule-2",
-            f"With the arrows out of {writer.names(moved)} cut, no open path leads from there to "
-            f"{writer.names(outcomes)}, so seeing {writer.names(moved)} is the same as setting "
-            f"{'it' if moved.bit_count() == 1 else 'them'}.",
-            sets={"Y": outcomes, "Z": moved, "W": kept},
-            equation=equate(prob(outcomes, kept, treatments | moved)),
-            within=graph.nodes,
-            cut_into=treatments,
-            cut_out_of=moved,
-        )
-        treatments, evidence = treatments | moved, kept
-    if idle := treatments & ~graph.parents_of(part):
-        writer.add(
-            "do-calculus/rule-3",
-            f"{writer.subject(idle, 'has', 'have')} no directed path to {writer.names(outcomes | evidence, 'or')}",
-            f" that avoids {writer.names(treatments ^ idle)}" if treatments ^ idle else "",
-            f", so setting {'it' if idle.bit_count() == 1 else 'them'} changes nothing.",
-            sets={"Y": outcomes, "Z": idle},
-            equation=equate(prob(outcomes, evidence, treatments ^ idle)),
-            within=graph.nodes,
-            cut_into=treatments,
-        )
-    return Effect(outcomes, treatments ^ idle, evidence)
+def margin_rule(graph: ADMG, treatments: int, whole: int, component: int) -> str:
+    """The most specific of Tian and Pearl's results by which summing Q[whole], from the data, gives Q[component]."""
+    dropped = whole ^ component
+    if dropped & ~treatments:
+        apart = component.bit_count() == 1 and not graph.parents_of(component) & graph.district(component)
+        return "theorem-8" if apart else "lemma-3"
+    children = union(graph.children, dropped) & ~dropped
+    if children & graph.district(dropped):
+        return "theorem-4" if treatments.bit_count() == 1 else "lemma-3"
+    if treatments.bit_count() > 1:
+        return "theorem-6"
+    return "theorem-3" if union(graph.siblings, children) else "theorem-2"
+
+
+def assembly_rule(graph: ADMG, effect: Effect) -> str:
+    """The most specific of their results that the whole formula is a case of."""
+    if graph.is_lone(effect.treatments):
+        return "theorem-1"
+    if effect.treatments and graph.district(effect.treatments) == effect.treatments:
+        return "theorem-5"
+    return "algorithm-1" if effect.treatments.bit_count() == 1 else "algorithm-2"

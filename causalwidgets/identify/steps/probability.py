@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import or_
+
 from causalwidgets.derivation.words import phrases
-from causalwidgets.expr.formula import Formula, Notation
+from causalwidgets.expr.formula import Notation
 from causalwidgets.expr.nodes import ZERO, Node, product
+from causalwidgets.graph.projection import project
+from causalwidgets.identify.counterfactuals import Conditional
+from causalwidgets.identify.effects import Effect, factorise, reduce_effect
 from causalwidgets.identify.equalities import Equalities
-from causalwidgets.identify.factorisation import Assembly
+from causalwidgets.identify.factorisation import Assembly, assemble, find_descents
 from causalwidgets.identify.reading import describe_clash
 from causalwidgets.identify.settle import minimised
+from causalwidgets.identify.shortcuts import Adjustment, AdjustmentOnTheTreated, FrontDoor
 from causalwidgets.identify.solution import Solution
-from causalwidgets.identify.sources import Stuck
+from causalwidgets.identify.sources import Available, Stuck
+from causalwidgets.identify.steps import doors
 from causalwidgets.identify.steps.cfactors import substituted, write_descent, write_hedges
 from causalwidgets.identify.steps.counterfactuals import CounterfactualSteps
-from causalwidgets.identify.steps.effects import Equate, write_factorisation
-from causalwidgets.identify.steps.writer import Writer
+from causalwidgets.identify.steps.descents_by_rules import write_descent_by_rules, write_factorisation_by_rules
+from causalwidgets.identify.steps.effects import assembly_rule, write_factorisation, write_reduction
+from causalwidgets.identify.steps.projection import write_projection
+from causalwidgets.identify.steps.writer import Equate, Writer
+from causalwidgets.simplify.algebra import Algebra
+
+_NOT_NEEDED = ("is not needed for a formula", "are not needed for a formula")
+_SMALL = 8  # nodes of a front door that is worth deriving by c-factors
+_RAW = 100  # the most terms in a formula that is also shown before its algebra
 
 
 def write_probability(writer: Writer, solution: Solution) -> None:
-    graph, asked = writer.problem.graph, solution.asked.node()
+    asked = solution.asked.node()
     _write_settling(writer, solution, asked)
     if solution.clash or not solution.settled.of:
         return
@@ -26,27 +41,72 @@ def write_probability(writer: Writer, solution: Solution) -> None:
     def equate(node: Node) -> tuple[Node, Node]:
         return asked, product([solution.indicator, writer.algebra.rename(node, solution.slots)])
 
-    assembly, obstacle = solution.assembly, solution.obstacle
-    rule = "tian-pearl/algorithm-2"
-    if solution.conditional:
-        rule = "correa/theorem-6" if solution.settled.given else "correa/theorem-5"
-        steps = CounterfactualSteps(writer, graph, solution.conditional)
-        steps.write_factorisation(equate)
-        if isinstance(obstacle, Stuck):
-            steps.write_factors(None, obstacle.component)
-        elif obstacle:
-            steps.write_inconsistency(obstacle)
-        else:
-            steps.write_factors(assembly)
+    if isinstance(solution.route, AdjustmentOnTheTreated):
+        doors.write_on_the_treated(writer, solution.route, solution.settled, equate)
+    elif solution.conditional:
+        _write_counterfactual(writer, solution, solution.conditional, equate)
     elif solution.effect:
-        write_factorisation(writer, graph, solution.effect, equate)
-        if assembly:
-            for descent in assembly.descents.values():
-                write_descent(writer, assembly.cfactors, descent)
-    if isinstance(obstacle, Stuck):
-        write_hedges(writer, graph, obstacle)
-    elif assembly and solution.node:
-        _write_assembly(writer, rule, assembly, equate, solution.node)
+        _write_effect(writer, solution, solution.effect, equate)
+    if isinstance(solution.obstacle, Stuck):
+        write_hedges(writer, writer.problem.graph, solution.obstacle)
+
+
+def _write_counterfactual(writer: Writer, solution: Solution, conditional: Conditional, equate: Equate) -> None:
+    route, obstacle = solution.route, solution.obstacle
+    graph = route.algebra.graph if isinstance(route, Assembly) else writer.problem.graph
+    write_projection(writer, writer.problem.graph, graph, _NOT_NEEDED)
+    steps = CounterfactualSteps(writer, graph, conditional)
+    steps.write_factorisation(equate)
+    if isinstance(route, Assembly):
+        steps.write_factors(route)
+        _write_assembly(writer, "correa/theorem-6" if solution.settled.given else "correa/theorem-5", route, equate)
+    elif isinstance(obstacle, Stuck):
+        steps.write_factors(None, obstacle.component)
+    elif obstacle:
+        steps.write_inconsistency(obstacle)
+
+
+def _write_effect(writer: Writer, solution: Solution, asked: Effect, equate: Equate) -> None:
+    graph, route = writer.problem.graph, solution.route
+    effect = route.effect if isinstance(route, Adjustment | FrontDoor) else reduce_effect(graph, asked).effect
+    write_reduction(writer, graph, asked, effect, equate)
+    if isinstance(route, FrontDoor) and not writer.by_rules:
+        route = _by_cfactors(writer, route) or route
+    if isinstance(route, Adjustment):
+        (doors.write_adjustment_by_rules if writer.by_rules else doors.write_adjustment)(writer, route, equate)
+    elif isinstance(route, FrontDoor):
+        doors.write_front_door_by_rules(writer, route, equate)
+    elif isinstance(route, Assembly):
+        _write_cfactors(writer, route, effect, equate)
+    else:
+        write_factorisation(writer, graph, effect, equate)
+
+
+def _by_cfactors(writer: Writer, route: FrontDoor) -> Assembly | None:
+    """Tian and Pearl's way to a front-door formula, where it ends in the very same one."""
+    keep = route.effect.outcomes | route.effect.treatments | route.mediators
+    if keep.bit_count() > _SMALL:
+        return None
+    graph = project(writer.problem.graph, keep)
+    factorisation = factorise(graph, route.effect, reduce_effect(graph, route.effect).part)
+    descents = find_descents(graph, factorisation, Available())
+    assembly = None if isinstance(descents, Stuck) else assemble(Algebra(graph, writer.scope), factorisation, descents)
+    return assembly if assembly and writer.alike(assembly.node, route.node) else None
+
+
+def _write_cfactors(writer: Writer, assembly: Assembly, effect: Effect, equate: Equate) -> None:
+    graph = assembly.algebra.graph
+    write_projection(writer, writer.problem.graph, graph, _NOT_NEEDED)
+    reduced = reduce_effect(graph, effect).effect
+    write_reduction(writer, graph, effect, reduced, equate)
+    (write_factorisation_by_rules if writer.by_rules else write_factorisation)(writer, graph, reduced, equate)
+    for descent in assembly.descents.values():
+        if writer.by_rules:
+            write_descent_by_rules(writer, assembly.cfactors, descent)
+        else:
+            write_descent(writer, assembly.cfactors, descent, reduced.treatments)
+    rule = "probability/substitution" if writer.by_rules else f"tian-pearl/{assembly_rule(graph, reduced)}"
+    _write_assembly(writer, rule, assembly, equate)
 
 
 def _write_settling(writer: Writer, solution: Solution, asked: Node) -> None:
@@ -84,17 +144,15 @@ def _write_settling(writer: Writer, solution: Solution, asked: Node) -> None:
         )
 
 
-def _write_assembly(writer: Writer, rule: str, assembly: Assembly, equate: Equate, formula: Node) -> None:
-    asked, raw = equate(substituted(assembly))
+def _write_assembly(writer: Writer, rule: str, assembly: Assembly, equate: Equate) -> None:
     graph = assembly.algebra.graph
-    sets = {writer.cfactor(graph, component, "D").label: component for component in assembly.descents}
-    rewrites = assembly.algebra.log[assembly.rewrites]
-    if rewrites and Formula(raw, writer.scope) != Formula(formula, writer.scope):
-        writer.add(rule, "Each factor's formula takes its place.", sets=sets, equation=(asked, raw), routine=True)
-        writer.rewrites(rewrites)
-    how = (
-        f"Putting in the factor{'s' * (len(sets) > 1)}{' and simplifying' * bool(rewrites)}"
-        if sets
-        else "Nothing is left, which"
-    )
-    writer.add(rule, f"{how} gives the formula.", sets=sets, equation=(asked, formula))
+    sets = {writer.label((graph, component), "D"): component for component in assembly.descents}
+    rewrites, raw = assembly.algebra.log[assembly.rewrites], substituted(assembly)
+    if rewrites and raw.terms <= _RAW and not writer.alike(raw, assembly.node):
+        writer.add(rule, "Each factor's formula takes its place.", sets=sets, equation=equate(raw), routine=True)
+    writer.rewrites(rewrites)
+    how = "Nothing is left, which"
+    if sets:
+        nodes = writer.names(reduce(or_, assembly.descents))
+        how = f"Putting in the factor{'s' * (len(sets) > 1)} of {nodes}{' and simplifying' * bool(rewrites)}"
+    writer.add(rule, f"{how} gives the formula.", sets=sets, equation=equate(assembly.node))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from causalwidgets.derivation.step import Ancestry, Phrase, Response, SetName, Step
 from causalwidgets.derivation.words import agree, listed, phrases
@@ -13,6 +13,7 @@ from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.problem import Problem
 from causalwidgets.simplify.algebra import Algebra, Rewrite
 
+Equate = Callable[[Node], tuple[Node, Node]]  # the query, and this expression at the query's values
 WRITTEN_OUT = 24  # the most terms that a step on the way spells out
 
 _REWRITES = {
@@ -24,8 +25,9 @@ _REWRITES = {
 
 
 class Writer:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, by_rules: bool) -> None:
         self.problem = problem
+        self.by_rules = by_rules  # by the do-calculus, in place of c-factors
         self.scope = problem.scope
         self.algebra = Algebra(problem.graph, problem.scope)
         self.steps: list[Step] = []
@@ -69,6 +71,13 @@ class Writer:
             )
         )
 
+    def alike(self, a: Node, b: Node) -> bool:
+        return a.terms == b.terms and Formula(a, self.scope) == Formula(b, self.scope)
+
+    def ends_in(self, node: Node) -> bool:
+        """Whether the last step's right side is this."""
+        return bool(self.steps) and self.steps[-1].right == Formula(node, self.scope)
+
     def is_new(self, key: object) -> bool:
         """True the first time only, so that what two parts of a derivation share is said once."""
         return key not in self._written and not self._written.add(key)  # type: ignore[func-returns-value]
@@ -106,6 +115,9 @@ class Writer:
         parents = graph.parents_of(nodes)
         return CFactor(nodes | parents, nodes, parents, self.label((graph, nodes), letter, numbered))
 
-    def defined(self, factor: CFactor) -> tuple[Phrase, ...]:
+    def set_of(self, label: str, nodes: int) -> tuple[Phrase, ...]:
         """`D = {M, Y}`."""
-        return SetName(factor.label), " = {" + "".join(phrases(self.problem.graph.named(factor.of), ", ")) + "}"
+        return SetName(label), " = {" + "".join(phrases(self.problem.graph.named(nodes), ", ")) + "}"
+
+    def defined(self, factor: CFactor) -> tuple[Phrase, ...]:
+        return self.set_of(factor.label, factor.of)
