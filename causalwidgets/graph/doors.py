@@ -28,17 +28,17 @@ def back_door_set(graph: ADMG, treatments: int, outcomes: int, given: int = 0) -
     return found
 
 
-def front_door_set(graph: ADMG, treatments: int, outcomes: int) -> int | None:
-    """A minimal set that meets Pearl's front-door criterion. None if there is none.
+def front_door_set(graph: ADMG, treatments: int, outcomes: int, given: int = 0) -> int | None:
+    """A minimal set that meets Pearl's front-door criterion within the strata of `given`. None if there is none.
 
     Of the nodes with no back door from the treatments, drop each that has one to the outcomes. If any set meets the
     criterion, the rest do, and their members nearest the outcomes make a minimal one (Wienöbst, van der Zander and
-    Liśkiewicz 2024).
+    Liśkiewicz 2024). `given` holds no descendant of the treatments.
     """
-    ancestors = graph.ancestors(treatments | outcomes)
-    found = ancestors & ~outcomes & ~connected(graph, treatments, 0, ancestors, treatments)
+    ancestors = graph.ancestors(treatments | outcomes | given)
+    found = ancestors & ~(outcomes | given) & ~connected(graph, treatments, given, ancestors, treatments)
     if found:
-        found &= ~connected(graph, outcomes, treatments, ancestors, found, mend=True)
+        found &= ~connected(graph, outcomes, treatments | given, ancestors, found, mend=True)
     last = graph.parents_of(graph.ancestors(outcomes, ~(found | treatments)))
     if last & treatments:
         return None
@@ -46,7 +46,7 @@ def front_door_set(graph: ADMG, treatments: int, outcomes: int) -> int | None:
     needed = found & graph.descendants(treatments, ancestors)
     # A member that is no mediator is needed where a back door from a needed one leads to it.
     while rest := found & ~needed:
-        more = rest & connected(graph, needed, treatments | rest, ancestors, needed)
+        more = rest & connected(graph, needed, treatments | given | rest, ancestors, needed)
         if not more:
             break
         needed |= more

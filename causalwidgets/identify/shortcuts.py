@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import combinations
 from typing import NamedTuple
 
-from causalwidgets.bits import mask_of, union
-from causalwidgets.expr.nodes import Node, product, sum_over
+from causalwidgets.bits import bits, mask_of, union
+from causalwidgets.expr.nodes import ONE, Node, product, sum_over
 from causalwidgets.graph.doors import back_door_set, front_door_set
 from causalwidgets.graph.separation import connected
 from causalwidgets.identify.effects import Effect
 from causalwidgets.identify.problem import Events
 from causalwidgets.identify.settle import as_effect
 from causalwidgets.simplify.conditionals import Conditionals
+
+_FEW = 7  # up to so many covariates, every set of them is tried
 
 
 class Adjustment(NamedTuple):
@@ -23,10 +26,11 @@ class Adjustment(NamedTuple):
 
 
 class FrontDoor(NamedTuple):
-    """P(y | do(x)) = Σ_m P(m | x) Σ_x' P(y | x', m) P(x')."""
+    """P(y | do(x)) = Σ_m P(m | x) Σ_x' P(y | x', m) P(x'), within the strata of any covariates."""
 
     effect: Effect
     mediators: int
+    covariates: int
     node: Node
 
 
@@ -50,11 +54,30 @@ def effect_shortcut(terms: Conditionals, asked: Effect, reduced: Effect) -> Adju
         covariates = back_door_set(graph, settings, outcomes, given)
         if covariates is not None:
             return Adjustment(effect, covariates, _adjusted(terms, outcomes, settings | given, covariates, given))
-    if not evidence and (mediators := front_door_set(graph, treatments, outcomes)):
-        inner = product([terms.minimal(outcomes, treatments | mediators, 0), terms.prob(treatments, 0, 0)])
-        body = product([terms.minimal(mediators, treatments, 0), sum_over(treatments, inner)])
-        return FrontDoor(reduced, mediators, sum_over(mediators, body))
-    return None
+    return None if evidence else _front_door(terms, reduced, 0)
+
+
+def stratified_front_door(terms: Conditionals, effect: Effect) -> FrontDoor | None:
+    """A front door that opens within the strata of some variables that the treatments do not affect."""
+    graph = terms.graph
+    ancestors = graph.ancestors(effect.outcomes | effect.treatments)
+    later = graph.descendants(effect.treatments, ancestors) | effect.outcomes
+    earlier = bits(ancestors & ~later)
+    if len(earlier) > _FEW:
+        choices = [connected(graph, later, ancestors & ~later, ancestors) & ~later]
+    else:
+        choices = [mask_of(chosen) for size in range(len(earlier)) for chosen in combinations(earlier, size + 1)]
+    return next(filter(None, (_front_door(terms, effect, covariates) for covariates in choices)), None)
+
+
+def _front_door(terms: Conditionals, effect: Effect, covariates: int) -> FrontDoor | None:
+    mediators = front_door_set(terms.graph, effect.treatments, effect.outcomes, covariates)
+    if mediators is None:
+        return None
+    y, x, m, w = effect.outcomes, effect.treatments, mediators, covariates
+    outcome = sum_over(x, product([terms.minimal(y, x | m | w, 0), terms.minimal(x, w, 0)]))
+    node = sum_over(m | w, product([terms.minimal(m, x | w, 0), terms.prob(w, 0, 0) if w else ONE, outcome]))
+    return FrontDoor(effect, m, w, node)
 
 
 def treated_shortcut(terms: Conditionals, events: Events) -> AdjustmentOnTheTreated | None:

@@ -20,6 +20,7 @@ from causalwidgets.identify.shortcuts import (
     AdjustmentOnTheTreated,
     FrontDoor,
     effect_shortcut,
+    stratified_front_door,
     treated_shortcut,
 )
 from causalwidgets.identify.sources import Stuck
@@ -27,6 +28,7 @@ from causalwidgets.simplify.algebra import Algebra
 from causalwidgets.variables import subterms
 
 Route = Assembly | Adjustment | AdjustmentOnTheTreated | FrontDoor
+_STRATIFIED_FRONT_DOOR = 4  # terms
 
 
 @dataclass(slots=True)
@@ -112,7 +114,10 @@ def _solve_effect(problem: Problem, algebra: Algebra, asked: Effect) -> Route | 
         return factorise(smaller, effect, relevant_part(smaller, effect))
 
     search = Search(problem.scope, refactorise, problem.available, (graph, factorisation, descents))
-    return search.shortest(optional, floor=2 if observed else 1)
+    best = search.shortest(optional, floor=2 if observed else 1)
+    if observed and not effect.evidence and best.node.terms > _STRATIFIED_FRONT_DOOR:
+        return stratified_front_door(algebra, effect) or best
+    return best
 
 
 def _solve_counterfactual(

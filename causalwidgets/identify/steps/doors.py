@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from causalwidgets.bits import bits
 from causalwidgets.expr.nodes import ONE, Node, counterfactual, leaves, prob, product, sum_over
+from causalwidgets.identify.effects import Effect
 from causalwidgets.identify.problem import Events
 from causalwidgets.identify.shortcuts import Adjustment, AdjustmentOnTheTreated, FrontDoor
 from causalwidgets.identify.steps.calculus import Calculus
@@ -56,31 +57,40 @@ def _write_back_door(writer: Writer, route: Adjustment, equate: Equate, conclusi
 def write_adjustment_by_rules(writer: Writer, route: Adjustment, equate: Equate) -> None:
     calculus = Calculus(writer, writer.problem.graph)
     (y, x, z), w, _ = route
-    if w:
-        _write_strata(writer, w, equate(sum_over(w, product([prob(y, z | w, x), prob(w, z, x)]))))
-        calculus.drop_action(w, 0, x, z, equate(sum_over(w, product([prob(y, z | w, x), prob(w, z)]))))
+    _write_covariates(writer, route.effect, w, equate)
     calculus.see_for_do(y, 0, x, z | w, equate(_adjusted(y, x, z, w)))
     _write_minimal(writer, _adjusted(y, x, z, w), route.node, equate)
 
 
 def write_front_door_by_rules(writer: Writer, route: FrontDoor, equate: Equate) -> None:
     calculus = Calculus(writer, writer.problem.graph)
-    (y, x, _), m, _ = route
+    (y, x, _), m, w, _ = route
+    _write_covariates(writer, Effect(y, x), w, equate)
 
-    def through(outcome: Node, mediator: Node = prob(m, x)) -> Node:  # noqa: B008
-        return sum_over(m, product([mediator, outcome]))
+    def through(outcome: Node, mediator: Node | None = None) -> Node:
+        return sum_over(m | w, product([mediator or prob(m, x | w), prob(w) if w else ONE, outcome]))
 
-    def stratified(outcome: Node, treatment: Node) -> Node:
+    def averaged(outcome: Node, treatment: Node) -> Node:
         return through(sum_over(x, product([outcome, treatment])))
 
-    _write_strata(writer, m, equate(through(prob(y, m, x), prob(m, 0, x))))
-    calculus.see_for_do(m, 0, x, 0, equate(through(prob(y, m, x))))
-    calculus.do_for_see(y, x, m, 0, equate(through(prob(y, 0, x | m))))
-    calculus.drop_action(y, m, x, 0, equate(through(prob(y, 0, m))))
-    _write_strata(writer, x, equate(stratified(prob(y, x, m), prob(x, 0, m))))
-    calculus.see_for_do(y, 0, m, x, equate(stratified(prob(y, x | m), prob(x, 0, m))))
-    calculus.drop_action(x, 0, m, 0, equate(stratified(prob(y, x | m), prob(x))))
-    _write_minimal(writer, stratified(prob(y, x | m), prob(x)), route.node, equate)
+    _write_strata(writer, m, equate(through(prob(y, m | w, x), prob(m, w, x))))
+    calculus.see_for_do(m, 0, x, w, equate(through(prob(y, m | w, x))))
+    calculus.do_for_see(y, x, m, w, equate(through(prob(y, w, x | m))))
+    calculus.drop_action(y, m, x, w, equate(through(prob(y, w, m))))
+    _write_strata(writer, x, equate(averaged(prob(y, x | w, m), prob(x, w, m))))
+    calculus.see_for_do(y, 0, m, x | w, equate(averaged(prob(y, x | m | w), prob(x, w, m))))
+    full = averaged(prob(y, x | m | w), prob(x, w))
+    calculus.drop_action(x, 0, m, w, equate(full))
+    _write_minimal(writer, full, route.node, equate)
+
+
+def _write_covariates(writer: Writer, effect: Effect, w: int, equate: Equate) -> None:
+    """P(y | do(x), z) = Σ_w P(y | do(x), z, w) P(w | z)."""
+    y, x, z = effect
+    if w:
+        _write_strata(writer, w, equate(sum_over(w, product([prob(y, z | w, x), prob(w, z, x)]))))
+        shown = equate(sum_over(w, product([prob(y, z | w, x), prob(w, z)])))
+        Calculus(writer, writer.problem.graph).drop_action(w, 0, x, z, shown)
 
 
 def write_on_the_treated(writer: Writer, route: AdjustmentOnTheTreated, events: Events, equate: Equate) -> None:

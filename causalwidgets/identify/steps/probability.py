@@ -84,7 +84,7 @@ def _write_effect(writer: Writer, solution: Solution, asked: Effect, equate: Equ
 
 def _by_cfactors(writer: Writer, route: FrontDoor) -> Assembly | None:
     """Tian and Pearl's way to a front-door formula, where it ends in the very same one."""
-    keep = route.effect.outcomes | route.effect.treatments | route.mediators
+    keep = route.effect.outcomes | route.effect.treatments | route.mediators | route.covariates
     if keep.bit_count() > _SMALL:
         return None
     graph = project(writer.problem.graph, keep)
