@@ -78,7 +78,7 @@ def test_a_long_tail_adds_no_term(query):
 @pytest.mark.parametrize(
     ("graph", "query", "terms"),
     [
-        ("W -> Z -> {X M Y}; X -> M -> Y; W <-> X <-> Y", "P(Y | do(X))", 4),
+        ("W -> Z -> {X M Y}; X -> M -> Y; W <-> X <-> Y", "P(Y | do(X))", 3),
         ("B -> {X A C}; X -> A -> Y; C -> Y; X <-> {B C Y}; B <-> Y", "P(A, B, C, Y | do(X))", 3),
         ("A -> B -> C -> D; B <-> D", "P(D | do(A, C))", 2),
         ("Z -> {W X Y}; W -> {X Y}; X -> Y", "P(Y | do(X), Z)", 2),

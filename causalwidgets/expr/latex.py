@@ -65,7 +65,7 @@ class Latex(Printer):
         return f"{variable if len(variable) == 1 else '{' + variable + '}'}_{{{settings}}}"
 
     def width(self, printed: str) -> int:
-        return len(printed) - 5 * printed.count("\\") - 2 * printed.count("{") - printed.count("_")
+        return max(1, len(printed) - 5 * printed.count("\\") - 2 * printed.count("{") - printed.count("_"))
 
     def join(self, rows: list[Row]) -> str:
         if len(rows) == 1:
@@ -91,7 +91,7 @@ class _Tagged(Latex):
         return _tag(self._members.get(variable), printed)
 
     def width(self, printed: str) -> int:
-        return super().width(printed) - 9 * printed.count("\\htmlData")
+        return max(1, super().width(printed) - 9 * printed.count("\\htmlData"))
 
 
 def _tag(position: int | None, printed: str) -> str:

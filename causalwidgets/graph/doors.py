@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from causalwidgets.bits import union
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.graph.separation import connected
 
@@ -43,8 +44,8 @@ def front_door_set(graph: ADMG, treatments: int, outcomes: int, given: int = 0) 
     if last & treatments:
         return None
     found &= last
-    needed = found & graph.descendants(treatments, ancestors)
-    # A member that is no mediator is needed where a back door from a needed one leads to it.
+    needed = found & union(graph.children, graph.descendants(treatments, ancestors & ~found))
+    # Any other member is needed where a back door from a needed one leads to it.
     while rest := found & ~needed:
         more = rest & connected(graph, needed, treatments | given | rest, ancestors, needed)
         if not more:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Mapping
 
 from causalwidgets.bits import bits, mask_of
@@ -54,13 +55,14 @@ class Search:
     def _leave_out(self, order: list[int], halve: bool = True) -> Plan:
         """Project away each node in turn unless that loses the formula. With `halve`, try them many at a time."""
         plan = self.whole
-        groups = [order] if halve else [[node] for node in reversed(order)]
+        # Large groups go first, since each that can be left out makes all later tries cheaper.
+        groups = deque([order] if halve else [[node] for node in order])
         while groups and self.work > 0:
-            group = groups.pop()
+            group = groups.popleft()
             if smaller := self._plan(plan[0], plan[0].nodes & ~mask_of(group)):
                 plan = smaller
             elif len(group) > 1:
-                groups += group[len(group) // 2 :], group[: len(group) // 2]
+                groups += group[: len(group) // 2], group[len(group) // 2 :]
         return plan
 
     def _plan(self, graph: ADMG, keep: int) -> Plan | None:

@@ -92,5 +92,5 @@ def as_effect(graph: ADMG, events: Events) -> Events | None:
     world, minimise = tuple(do.items()), minimiser(graph)
     if any(minimise(Term(term.variable, world)) != term for term in terms):
         return None
-    of, given = (tuple((Term(term.variable), slot) for term, slot in side) for side in events[:2])
-    return Events(of, given, world)
+    sides: list[tuple[SlotEvent, ...]] = [tuple((Term(t.variable), slot) for t, slot in side) for side in events[:2]]
+    return Events(sides[0], sides[1], world)
