@@ -3,6 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/pyvenv.cfg
 INSTALLED := .venv/.installed
+PEERS := .venv/.bench
 MODULES := js/node_modules/.package-lock.json
 EXTENSION := causalwidgets/labextension
 BUILT := $(EXTENSION)/static/style.js
@@ -11,13 +12,14 @@ JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json js/
 # Jupyter otherwise refuses to start for root, the usual user of a container.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: help setup lab test lint check-install
+.PHONY: help setup lab test lint bench check-install
 .DELETE_ON_ERROR:
 
 help:
 	@echo "make lab            open JupyterLab on the first tutorial (options for it go in ARGS)"
 	@echo "make test           run the tests (options for pytest go in ARGS)"
 	@echo "make lint           run the linters, the type checkers and the import check"
+	@echo "make bench          measure time and memory, beside pyAgrum and y0 (options go in ARGS)"
 	@echo "make check-install  install a wheel and a git URL in new environments, and try each in JupyterLab"
 
 setup: $(INSTALLED) $(BUILT)
@@ -35,6 +37,9 @@ lint: $(INSTALLED) $(MODULES)
 	$(BIN)/lint-imports --no-logo
 	cd js && npm run --silent lint && npm run --silent typecheck
 
+bench: $(PEERS)
+	$(BIN)/python -m benchmarks $(ARGS)
+
 check-install: setup
 	CI=true $(BIN)/python -m pytest tests/browser/check_install.py $(ARGS)
 
@@ -45,14 +50,21 @@ $(VENV):
 	@$(PYTHON) -m venv .venv || { \
 	  rm -f $@; echo "Python cannot make a virtual environment. On Debian or Ubuntu: apt install python3-venv"; exit 1; }
 
-# The extension is linked, not copied, so that JupyterLab finds each new build.
+# Installs the package with one extra. The extension is linked, not copied, so that JupyterLab finds each new build.
+define install
+rm -rf $(LINK)
+mkdir -p $(EXTENSION) $(dir $(LINK))
+SKIP_JUPYTER_BUILDER=1 $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$(1)]"
+rm -rf $(LINK)
+ln -s ../../../../$(EXTENSION) $(LINK)
+touch $@
+endef
+
 $(INSTALLED): pyproject.toml | $(VENV)
-	rm -rf $(LINK)
-	mkdir -p $(EXTENSION) $(dir $(LINK))
-	SKIP_JUPYTER_BUILDER=1 $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
-	rm -rf $(LINK)
-	ln -s ../../../../$(EXTENSION) $(LINK)
-	touch $@
+	$(call install,dev)
+
+$(PEERS): pyproject.toml | $(VENV)
+	$(call install,bench)
 
 $(MODULES): js/package.json js/package-lock.json
 	@node -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)' \

@@ -1,0 +1,1 @@
+"""Time and memory, measured beside other tools. Run `python -m benchmarks --help`."""
