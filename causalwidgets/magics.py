@@ -4,22 +4,39 @@ from __future__ import annotations
 
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 from IPython.display import display
 
 from causalwidgets.api import Graph, Result
+from causalwidgets.derivation.words import listed
 from causalwidgets.errors import CausalError, Span
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.identify.answer import Answer
+from causalwidgets.identify.answer import METHODS, Answer
 from causalwidgets.syntax.cell import read_cell, read_diagram
 from causalwidgets.syntax.names import nearest
 
-_OPTIONS = ("graph", "out")
+
+def _is_variable(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
+
+
+class _Option(NamedTuple):
+    needs: str  # what must follow the option, in words
+    accepts: Callable[[str], bool]
+
+
+_VARIABLE = _Option("the name of a Python variable", _is_variable)
+_OPTIONS = {
+    "graph": _VARIABLE,
+    "out": _VARIABLE,
+    "method": _Option(listed(METHODS, "or"), METHODS.__contains__),
+}
+_ALL_OPTIONS = listed([f"--{option}" for option in _OPTIONS])
 # Quoted names and comments are matched too, so that nothing inside them is taken for an option.
 _OPTION = re.compile(
     r""" "(?:[^"\\]|\\.)*"? | (?<!\w)'(?:[^'\\]|\\.)*'? | “[^”]*”? | \#.*
@@ -45,22 +62,24 @@ class _Magics:
 
         ::
 
-            %%identify [--graph g] [--out name]
+            %%identify [--graph g] [--out name] [--method m]
             Smoking -> Tar -> Cancer
             Smoking <-> Cancer
             P(Cancer | do(Smoking))
 
-            %identify --graph g [--out name] P(Cancer | do(Smoking))
+            %identify --graph g [--out name] [--method m] P(Cancer | do(Smoking))
 
         --graph g    start from the graph in the Python variable g
         --out name   keep the result in a Python variable (a list, for several queries)
+        --method m   derive the formula by c-factors (the default) or by do-calculus
         """
         with _short_errors():
             options, text = _read_options(line)
             if cell is not None:
-                _require_nothing(text, "%%identify takes only --graph and --out. Type the rest on the lines below.")
+                _require_nothing(text, f"%%identify takes only {_ALL_OPTIONS}. Type the rest on the lines below.")
                 text = _body(cell)
-            results = _answer(text, self._graph(options["graph"]) if "graph" in options else None)
+            base = self._graph(options["graph"]) if "graph" in options else None
+            results = _answer(text, base, options.get("method", METHODS[0]))
         if "out" in options:
             self.namespace[options["out"]] = results[0] if len(results) == 1 else results
         shown = [each for result in results for each in (result, *result.parts.values())]
@@ -126,12 +145,12 @@ def _body(cell: str) -> str:
     return "\n" + cell
 
 
-def _answer(text: str, base: Diagram | None) -> list[Result]:
+def _answer(text: str, base: Diagram | None, method: str) -> list[Result]:
     cell = read_cell(text, base)
     results = []
     for index, query in enumerate(cell.queries):
         try:
-            results.append(Result(Answer(cell.diagram, query, cell.sources)))
+            results.append(Result(Answer(cell.diagram, query, cell.sources, method)))
         except CausalError as error:
             raise CausalError(error.message, error.span or cell.span(index)) from None
     return results
@@ -147,11 +166,11 @@ def _read_options(line: str) -> tuple[dict[str, str], str]:
             return match[0]
         span = Span(line, *match.span())
         if option not in _OPTIONS:
-            raise CausalError("Unknown option. The options are --graph and --out.", span)
+            raise CausalError(f"Unknown option. The options are {_ALL_OPTIONS}.", span)
         if option in options:
             raise CausalError(f"--{option} is given twice.", span)
-        if value is None or not _is_variable(value):
-            raise CausalError(f"--{option} needs the name of a Python variable after it.", span)
+        if value is None or not _OPTIONS[option].accepts(value):
+            raise CausalError(f"--{option} needs {_OPTIONS[option].needs} after it.", span)
         options[option] = value
         return ""
 
@@ -162,7 +181,3 @@ def _read_options(line: str) -> tuple[dict[str, str], str]:
 def _require_nothing(text: str, message: str) -> None:
     if text and not text.startswith("#"):
         raise CausalError(message, Span(text, 0, len(text)))
-
-
-def _is_variable(name: str) -> bool:
-    return name.isidentifier() and not keyword.iskeyword(name)

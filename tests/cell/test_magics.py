@@ -44,6 +44,17 @@ def test_each_form_gives_what_python_gives(shell, source):
     assert str(shell.user_ns["r"].formula) == str(cw.identify(FRONT_DOOR, QUERY).formula)
 
 
+@pytest.mark.parametrize(
+    ("option", "by_rules"),
+    [("--method do-calculus", True), ("--method=do-calculus", True), ("--method c-factors", False), ("", False)],
+)
+def test_the_method_chooses_the_derivation(shell, option, by_rules):
+    for source in (f"%%identify {option} --graph g --out r\n{QUERY}", f"r = %identify --graph g {option} {QUERY}"):
+        shell.user_ns.pop("r", None)
+        run(shell, source)
+        assert any(step.rule.startswith("do-calculus/") for step in shell.user_ns["r"].steps) == by_rules
+
+
 def test_each_query_is_shown_once(shell):
     outputs = run(shell, "%%identify --out both\nX -> Y; X <-> Y\nP(Y | do(X))\nP(X | do(Y))")
     assert [output[MIME]["answer"]["verdict"] for output in outputs] == ["not identifiable", "identifiable"]
@@ -81,7 +92,10 @@ def test_names_are_never_expanded_or_taken_for_options(shell):
         (f"%%identify --out --graph g\n{QUERY}", "--out needs the name"),
         (f"%%identify --out 1x\n{QUERY}", "--out needs the name"),
         (f"%%identify --graph g --graph g\n{QUERY}", "given twice"),
-        (f"%%identify g\n{QUERY}", "takes only --graph and --out"),
+        (f"%%identify g\n{QUERY}", "takes only --graph, --out and --method"),
+        (f"%%identify --method magic\n{QUERY}", "--method needs c-factors or do-calculus"),
+        (f"%%identify --method\n{QUERY}", "--method needs c-factors or do-calculus"),
+        ("%%identify --method do-calculus\nX -> Y\nPNS(X -> Y)", "Leave the method out.\n  line 3: PNS"),
         (f"%%identify --graph gg\n{QUERY}", "no graph called gg. Did you mean g?"),
         (f"%%identify --graph In\n{QUERY}", "not a causalwidgets graph"),
         (f"%identify {QUERY}", "has no graph"),
