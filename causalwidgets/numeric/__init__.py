@@ -1,0 +1,1 @@
+"""Numbers: exact models, and formulas evaluated in them or on data."""
