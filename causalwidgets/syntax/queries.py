@@ -17,10 +17,10 @@ EXPECTATION = ("E", "e", "𝔼", "𝐸")
 
 def parse_query(tokens: Tokens, diagram: Diagram) -> Query:
     """Read tokens that hold one query and no line break."""
-    return _Parser(tokens, diagram).query()
+    return QueryReader(tokens, diagram).query()
 
 
-class _Parser(EffectReader):
+class QueryReader(EffectReader):
     do: dict[str, Value]  # the settings that cover the quantity being read
     summands = 0
 

@@ -134,10 +134,15 @@ class Tokens:
     def part(self, start: int, stop: int) -> Tokens:
         """The tokens from `start` up to `stop`, without line breaks."""
         items = self.items
-        part = Tokens.__new__(Tokens)
-        places = [at for at in range(start, stop) if items[at] != "\n"]
-        part.source, part.items, part._places = self.source, [*(items[at] for at in places), END], [*places, stop]
-        return part
+        return self.rewritten([(items[at], at) for at in range(start, stop) if items[at] != "\n"], stop)
+
+    def rewritten(self, placed: Sequence[tuple[str, int]], stop: int) -> Tokens:
+        """Other tokens, each standing at the place of one of these. They end at `stop`."""
+        other = Tokens.__new__(Tokens)
+        places = [*(at for _, at in placed), stop]
+        other.source, other.items = self.source, [*(item for item, _ in placed), END]
+        other._places = places if self._places is None else [self._places[at] for at in places]
+        return other
 
     def replace(self, at: int, pieces: list[str]) -> None:
         """Put several tokens in the place of one."""
