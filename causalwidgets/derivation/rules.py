@@ -3,8 +3,18 @@
 from __future__ import annotations
 
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A call that applies a rule."""
+
+    function: str | None  # in `causalwidgets.theory`; None is `identify`, whose derivation cites the rule
+    arguments: tuple[str | list[str], ...]
+    options: Mapping[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,17 +22,20 @@ class Rule:
     title: str
     citation: str
     statement: str  # prose with $...$ math
+    work: str  # the title of the paper, or of the group of rules
+    number: str  # such as "Lemma 3", or empty
+    example: Example
 
 
 def _load() -> dict[str, Rule]:
     rules = {}
     for work, table in tomllib.loads(files(__package__).joinpath("rules.toml").read_text("utf-8")).items():
         for key, entry in table["rules"].items():
-            numbered = f", {key.replace('-', ' ').capitalize()}" if key[-1].isdigit() else ""
+            number = key.replace("-", " ").capitalize() if key[-1].isdigit() else ""
+            citation = entry.get("cited_as") or ", ".join(filter(None, (table["cited_as"], number)))
             statement = " ".join(entry["statement"].split())
-            rules[f"{work}/{key}"] = Rule(
-                entry["title"], entry.get("cited_as") or table["cited_as"] + numbered, statement
-            )
+            example = Example(entry.get("function"), tuple(entry.get("example", ())), entry.get("options", {}))
+            rules[f"{work}/{key}"] = Rule(entry["title"], citation, statement, table["title"], number, example)
     return rules
 
 

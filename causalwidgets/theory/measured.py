@@ -1,0 +1,81 @@
+"""A reader's graph and names as sets of nodes, and those back as graphs and questions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from causalwidgets.api import Graph, _names, _text
+from causalwidgets.bits import bits
+from causalwidgets.derivation.words import listed, phrases
+from causalwidgets.errors import CausalError
+from causalwidgets.identify.effects import Effect
+from causalwidgets.query import Probability
+from causalwidgets.syntax.cell import read_query
+from causalwidgets.syntax.names import nearest, shown
+from causalwidgets.theory.argument import Question
+from causalwidgets.variables import Symbol, Term
+
+Names = str | Iterable[str]  # one name, or several
+
+
+class Measured:
+    """A graph with its latent variables projected out."""
+
+    def __init__(self, graph: Graph | str) -> None:
+        self.typed = graph if isinstance(graph, Graph) else Graph.parse(graph)
+        self.graph = self.typed.observed
+
+    def nodes(self, argument: str, names: Names) -> int:
+        found = _names(argument, names)
+        if not found:
+            raise CausalError(f"{argument}= needs at least one variable.")
+        for name in found:
+            if name not in self.graph.index:
+                advice = f" Did you mean {shown(meant)}?" if (meant := nearest(name, self.typed.nodes)) else ""
+                raise CausalError(f"{argument}= has {shown(name)}, but the graph has no such variable.{advice}")
+            if not self.graph.nodes >> self.graph.index[name] & 1:
+                raise CausalError(f"{argument}= has {shown(name)}, but that variable is latent.")
+        return self.graph.mask(found)
+
+    def probability(self, query: str) -> Probability:
+        """A query that is one probability with no evidence."""
+        match read_query(_text("The query", query), self.typed).terms:
+            case ((1, Probability(given=()) as probability),):
+                return probability
+            case ((1, Probability()),):
+                raise CausalError("This result is about probabilities with no evidence, and the query has some.")
+        raise CausalError("This result is about one probability, not an expectation, a sum or a difference.")
+
+    def effect(self, query: str) -> Effect:
+        probability = self.probability(query)
+        outcomes = [term.variable for term, _ in probability.events]
+        treatments = [name for name, _ in probability.do]
+        if not treatments or any(term.world for term, _ in probability.events):
+            raise CausalError("This result is about effects. Write the query with do(), as in P(Y | do(X)).")
+        if len({*outcomes, *treatments}) < len(outcomes + treatments):
+            raise CausalError("This result is about effects that name each variable once, and the query repeats one.")
+        return Effect(self.graph.mask(outcomes), self.graph.mask(treatments))
+
+    def subgraph(self, nodes: int) -> Graph:
+        graph, names = self.graph, self.graph.names
+        directed = [(names[a], b) for a in bits(nodes) for b in graph.named(graph.children[a] & nodes)]
+        bidirected = [(names[a], b) for a in bits(nodes) for b in graph.named(graph.siblings[a] & nodes & -(1 << a))]
+        return Graph(directed, bidirected, graph.named(nodes))
+
+    def ask(self, outcomes: int, treatments: int, within: int = -1) -> Question:
+        """Whether the subgraph on `within` identifies the effect of the treatments that are in it."""
+        graph = self.subgraph(within & self.graph.nodes)
+        events = tuple((Term(name), Symbol(graph.symbols[name])) for name in self.graph.named(outcomes))
+        do = tuple((name, Symbol(graph.symbols[name])) for name in self.graph.named(treatments & within))
+        return Question.ask(graph, Probability(events, do=do))
+
+    def names(self, nodes: int) -> str:
+        return listed(self.graph.named(nodes))
+
+    def braced(self, nodes: int) -> str:
+        return "{" + "".join(phrases(self.graph.named(nodes), ", ")) + "}"
+
+    def leaving_out(self, kept: int) -> str:
+        """The end of a sentence that has said which nodes matter."""
+        others = self.graph.nodes & ~kept
+        return f", which leaves out {self.names(others)}." if others else ", and here that is the whole graph."
