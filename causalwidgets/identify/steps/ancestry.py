@@ -19,19 +19,22 @@ class Ancestors:
         self._graph = graph
         self._reduced = reduced
         self.events: dict[SlotEvent, None] = {}  # on every ancestor, as an unnested term
+        self.responses: dict[Term[int], Response] = {}  # what each of those terms comes to
         self.shown: dict[Response, step.Response] = {}
         arrows: dict[tuple[Response, Response], None] = {}
         for settings, world in sorted(reduced.worlds.items(), key=lambda item: len(item[0])):
             fixed = graph.mask(name for name, _ in settings)
-            label = Notation(tuple(world.values[variable] for variable in bits(fixed)), scope)
             reaching = [0] * len(graph.names)  # the settings that reach each variable (Definition 3)
             for variable, response in world.responses.items():
                 parents = graph.parents[variable]
                 reaching[variable] = parents & fixed | union(reaching, parents & ~fixed)
                 term = self._term(variable, reaching[variable], world)
                 self.events[term, response.slot] = None
-                shown = step.Response(term.variable, Notation(term, scope), label if term.world else None)
-                self.shown.setdefault(response, shown)
+                self.responses[term] = response
+                if response not in self.shown:
+                    own = tuple(world.values[setting] for setting in bits(reaching[variable]))
+                    label = Notation(own, scope) if own else None
+                    self.shown[response] = step.Response(term.variable, Notation(term, scope), label)
                 arrows.update(((cause, response), None) for cause in self._causes(settings, parents))
         self.ancestry = step.Ancestry(
             tuple(self.shown.values()), tuple((self.shown[a], self.shown[b]) for a, b in arrows), self._shared_noise()
@@ -41,6 +44,9 @@ class Ancestors:
         """The term with each inner one replaced by its value, and the term's own value."""
         variable, world = self._graph.index[term.variable], self._reduced.worlds[term.world]
         return self._term(variable, self._graph.mask(name for name, _ in term.world), world), world.values[variable]
+
+    def response(self, term: Term[int]) -> Response:
+        return self._reduced.worlds[term.world].responses[self._graph.index[term.variable]]
 
     def _term(self, variable: int, settings: int, world: World) -> Term[int]:
         names = self._graph.names

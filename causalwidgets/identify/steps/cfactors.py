@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from causalwidgets.derivation.step import Phrase, SetName
+from causalwidgets.derivation.words import agree
 from causalwidgets.expr.nodes import CFactor, Node, product, ratio, sum_over
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.cfactors import CFactors, Descent, runs
 from causalwidgets.identify.factorisation import Assembly, Side
 from causalwidgets.identify.sources import Stuck
+from causalwidgets.identify.steps.algebra import write_rewrites
 from causalwidgets.identify.steps.effects import margin_rule
 from causalwidgets.identify.steps.writer import WRITTEN_OUT, Writer
 
@@ -20,45 +22,75 @@ def write_descent(writer: Writer, cfactors: CFactors, descent: Descent, treatmen
         node, rewrites = cfactors.known[nodes, descent.source]
         if writer.is_new((graph, nodes, descent.source)):
             if whole is None:
-                _write_start(writer, graph, factor, node, descent.source)
+                _write_start(writer, graph, factor, node, descent)
             elif position % 2:
                 direct = len(descent.sets) == 2 and not descent.source
-                rule = margin_rule(graph, treatments, whole.of, nodes) if direct else "lemma-3"
-                _write_margin(writer, f"tian-pearl/{rule}", factor, whole, node)
+                specific = margin_rule(writer, graph, treatments, whole.of, nodes) if direct else None
+                _write_margin(writer, specific, factor, whole, node)
             else:
                 _write_split(writer, factor, whole, node)
-            writer.rewrites(cfactors.algebra.log[rewrites])
+            write_rewrites(writer, cfactors.algebra.log[rewrites])
         whole = factor
 
 
-def _write_start(writer: Writer, graph: ADMG, factor: CFactor, node: Node, source: int) -> None:
-    nodes = factor.of
+def _write_start(writer: Writer, graph: ADMG, factor: CFactor, node: Node, descent: Descent) -> None:
+    nodes, source, wanted = factor.of, descent.source, descent.component
     where = f" in {writer.source(source)}" if source else ""
     if nodes.bit_count() == 1 and not graph.siblings[nodes.bit_length() - 1] & ~source:
         rule = "tian-pearl/theorem-7"
         seen = factor.do & ~source
-        why = f"setting {writer.names(seen)} acts on it just as seeing does" if seen else "its factor is its margin"
-        sentence: tuple[Phrase, ...] = (f"{writer.names(nodes)} has no bidirected edge{where}, so {why}.",)
+        name = writer.names(nodes)
+        why = "its factor is its own distribution"
+        if seen:
+            why = f"its factor is its distribution given its {agree(seen.bit_count(), 'parent', 'parents')} "
+            why += writer.names(seen)
+        sentence: tuple[Phrase, ...] = (f"{name} has no bidirected edge{where}, so {why}.",)
     else:
         rule = "tian-pearl/lemma-1"
-        sentence = (
-            *writer.defined(factor),
-            f" is a c-component among its ancestors{where}, so its factor has one term for each member, "
-            "given the earlier variables that bear on it.",
-        )
+        terms = "one term for each member, given the earlier variables that bear on it."
+        if nodes != wanted:
+            tie = f"bidirected paths tie {writer.names(wanted)} to {writer.names(nodes ^ wanted)}{where}"
+            sentence = (
+                f"Among the ancestors of {writer.names(wanted)}, {tie}, so start from their c-component ",
+                *writer.defined(factor),
+                f", whose factor has {terms}",
+            )
+        elif nodes.bit_count() == 1:
+            why = f" has no bidirected edge to an ancestor{where}, so its factor is a single term."
+            sentence = (*writer.defined(factor), why)
+        else:
+            why = f" is a whole c-component among its ancestors{where}, so its factor has {terms}"
+            sentence = (*writer.defined(factor), why)
     sets = {factor.label: nodes}
     writer.add(rule, *sentence, sets=sets, equation=(factor, node), general=True, within=factor.free, cut_into=source)
 
 
-def _write_margin(writer: Writer, rule: str, factor: CFactor, whole: CFactor, node: Node) -> None:
+def _write_margin(
+    writer: Writer, specific: tuple[str, str] | None, factor: CFactor, whole: CFactor, node: Node
+) -> None:
+    """`specific` is a result that says more than Lemma 3, and why it applies."""
     dropped = whole.of ^ factor.of
+    if specific:
+        rule, why = specific
+        sentence: tuple[Phrase, ...] = (
+            f"{why}, so summing {writer.names(dropped)} out of the factor of ",
+            SetName(whole.label),
+            " leaves that of ",
+            *writer.defined(factor),
+            ".",
+        )
+    else:
+        rule = "lemma-3"
+        sentence = (
+            "Within ",
+            SetName(whole.label),
+            f", {writer.subject(dropped, 'is not an ancestor', 'are not ancestors')} of ",
+            *writer.defined(factor),
+            f", so {agree(dropped.bit_count(), 'it sums', 'they sum')} out.",
+        )
     writer.add(
-        rule,
-        "Within ",
-        SetName(whole.label),
-        f", {writer.subject(dropped, 'is not an ancestor', 'are not ancestors')} of ",
-        *writer.defined(factor),
-        f", so {'it sums' if dropped.bit_count() == 1 else 'they sum'} out.",
+        f"tian-pearl/{rule}",
+        *sentence,
         sets={whole.label: whole.of, factor.label: factor.of},
         equation=_spelt(factor, sum_over(dropped, whole), node),
         general=True,
@@ -77,7 +109,11 @@ def _write_split(writer: Writer, factor: CFactor, whole: CFactor, node: Node) ->
         SetName(whole.label),
         f", no bidirected edge joins {writer.names(whole.of ^ factor.of, 'or')} to ",
         *writer.defined(factor),
-        ", so its factor divides out.",
+        ", so the factor of ",
+        SetName(factor.label),
+        " is a ratio of margins of the factor of ",
+        SetName(whole.label),
+        ".",
         sets={whole.label: whole.of, factor.label: factor.of},
         equation=_spelt(factor, ratio(product(above), product(below)), node),
         general=True,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from causalwidgets.derivation.step import Step
+from causalwidgets.derivation.step import Phrase, Step
+from causalwidgets.derivation.words import agree, phrases
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import Node, add, amount, product, sum_over
 from causalwidgets.identify.problem import Problem
@@ -20,7 +21,9 @@ def derive(
     if query.name:
         asked = problem.graph.mask(summand.solution.asked.of[0][0].variable for summand in summands)
         sets = {"X": problem.scope.treated, "Y": asked}
-        sentence = f"This is the definition, written for {writer.names(asked)}."
+        reading = query.name.reading
+        pause = "" if reading.startswith("The ") else ","  # as before "among those with"
+        sentence = f"By definition, {query.name.label} is{pause} {reading[0].lower()}{reading[1:]}"
         writer.add(query.name.rule, sentence, sets=sets, equation=(question, question.args[0]))
     write_projection(writer, problem.diagram.whole, problem.graph, ("is not measured", "are not measured"))
     remaining = []
@@ -42,9 +45,11 @@ def derive(
         _write_summand(writer, summand)
     if formula is not None and (query.name or len(summands) > 1 or summands[0].sign < 0):
         parts = add([(summand.sign, summand.node) for summand in remaining if summand.node])
-        sentence = "Putting in each term gives the formula." if remaining else "No term is left."
+        terms = phrases([Formula(summand.asked, problem.scope) for summand in remaining])
+        put: list[Phrase] = [f"Putting in the {agree(len(remaining), 'result', 'results')} for ", *terms]
+        closing = [*put, " gives the formula."] if remaining else ["Every term has cancelled, which leaves 0."]
         middle = [parts] if parts.terms != formula.terms else []
-        writer.add("probability/linearity", sentence, equation=(question, *middle, formula))
+        writer.add("probability/linearity", *closing, equation=(question, *middle, formula))
     return tuple(writer.steps)
 
 

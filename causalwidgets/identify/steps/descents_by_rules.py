@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from causalwidgets.bits import union
+from causalwidgets.derivation.words import agree
 from causalwidgets.expr.nodes import Prob, prob, product, sum_over
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.cfactors import CFactors, Descent, runs
 from causalwidgets.identify.effects import Effect, relevant_part
+from causalwidgets.identify.steps.algebra import write_rewrites
 from causalwidgets.identify.steps.calculus import Calculus
 from causalwidgets.identify.steps.writer import WRITTEN_OUT, Equate, Writer
 
@@ -25,13 +27,13 @@ def write_factorisation_by_rules(writer: Writer, graph: ADMG, effect: Effect, eq
     if len(components) > 1:
         pieces = sorted((run for component in components for run in runs(component, part)), reverse=True)
         chain = product(prob(through ^ before, before, whole.do) for through, before in pieces)
-        sentence = "Take the variables from causes to effects, in runs that belong to one c-component."
+        sentence = f"Take {writer.names(part)} from causes to effects, in runs that belong to one c-component."
         sets = {writer.label((graph, component), "D"): component for component in components}
         writer.add("probability/chain-rule", sentence, sets=sets, equation=(whole, chain), general=True)
         for component in components:
             _write_exchange(writer, graph, component, part, whole.do)
         factors = product(_factor(graph, component) for component in components)
-        sentence = "The terms of each c-component now have the same settings, and join again."
+        sentence = f"Among {writer.names(part)}, the terms of each c-component now have the same settings, and join."
         writer.add("probability/chain-rule", sentence, sets=sets, equation=equate(effect.normalised(part, factors)))
 
 
@@ -45,14 +47,20 @@ def write_descent_by_rules(writer: Writer, cfactors: CFactors, descent: Descent)
             if position % 2:
                 Calculus(writer, graph).add_action(nodes, factor.do, graph.parents_of(whole) ^ factor.do, 0)
                 rule, known = "probability/sum-out", sum_over(whole ^ nodes, _factor(graph, whole))
-                sentence = f"With those settings, this is a margin of the distribution of {writer.names(whole)}."
+                sentence = (
+                    f"Summing {writer.names(whole ^ nodes)} out of the distribution of {writer.names(whole)}, "
+                    f"under the same settings, leaves that of {writer.names(nodes)}."
+                )
             else:
                 within = whole or union(graph.lineages(source), nodes)
                 settings = graph.parents_of(whole) if whole else source
                 _write_exchange(writer, graph, nodes, within, settings)
                 known = product(prob(through ^ before, before, settings) for through, before in runs(nodes, within))
-                rule = "probability/chain-rule"
-                sentence = f"So the distribution of {writer.names(nodes)} is a product of terms that are already known."
+                rule = "probability/conditioning" if whole and known.terms == 1 else "probability/chain-rule"
+                origin = f"the distribution of {writer.names(whole)} found above" if whole else writer.source(source)
+                form = agree(known.terms, "a conditional probability", "a product of conditional probabilities")
+                setting = f" with {writer.names(factor.do)} set" if factor.do else ""
+                sentence = f"So the distribution of {writer.names(nodes)}{setting} is {form} from {origin}."
             sides = (
                 (factor, known, node)
                 if node.terms <= WRITTEN_OUT and not writer.alike(known, node)
@@ -60,7 +68,7 @@ def write_descent_by_rules(writer: Writer, cfactors: CFactors, descent: Descent)
             )
             if not writer.alike(factor, sides[-1]):
                 writer.add(rule, sentence, sets=sets, equation=sides, general=True)
-            writer.rewrites(cfactors.algebra.log[rewrites])
+            write_rewrites(writer, cfactors.algebra.log[rewrites])
         whole = nodes
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from causalwidgets.bits import bits
-from causalwidgets.expr.nodes import ONE, Node, counterfactual, leaves, prob, product, sum_over
+from causalwidgets.derivation.words import agree, listed, phrases
+from causalwidgets.expr.formula import Notation
+from causalwidgets.expr.nodes import ONE, Node, Prob, SlotEvent, counterfactual, leaves, prob, product, sum_over
 from causalwidgets.identify.effects import Effect
 from causalwidgets.identify.problem import Events
 from causalwidgets.identify.shortcuts import Adjustment, AdjustmentOnTheTreated, FrontDoor
@@ -17,22 +19,25 @@ def write_adjustment(writer: Writer, route: Adjustment, equate: Equate) -> None:
     graph = writer.problem.graph
     (y, x, z), w, _ = route
     parents = graph.parents_of(x)
-    if x and not (w or z) and graph.is_lone(y) and x == graph.parents_of(y):
-        sentence = f"{writer.names(y)} has no bidirected edge, and all its parents are set, so seeing them will do."
-        writer.add("tian-pearl/theorem-7", sentence, sets={"Y": y, "X": x}, equation=equate(prob(y, x)))
-    elif not z and graph.is_lone(x):
-        adjusted = (
-            f"adjusting for its parents, {writer.names(parents)}, gives"
-            if parents
-            else "with no parent, its association is"
+    unconfounded = not z and graph.is_lone(x)
+    if x and not (w or z) and graph.is_lone(y) and x == graph.parents_of(y) and (parents or not unconfounded):
+        sentence = (
+            f"{writer.names(y)} has no bidirected edge and no parent but {writer.names(x)}, "
+            f"so seeing {writer.names(x)} is as good as setting {agree(x.bit_count(), 'it', 'them')}."
         )
-        sentence = f"{writer.names(x)} has no bidirected edge, so {adjusted} its effect."
+        writer.add("tian-pearl/theorem-7", sentence, sets={"Y": y, "X": x}, equation=equate(prob(y, x)))
+    elif unconfounded:
+        kin = f"{agree(parents.bit_count(), 'parent', 'parents')} {writer.names(parents)}"
+        how = f", so adjusting for its {kin} gives" if parents else " and no parent, so conditioning on it gives"
+        sentence = f"{writer.names(x)} has no bidirected edge{how} its effect on {writer.names(y)}."
         sets = {"X": x, "Y": y, "Pa": parents}
         writer.add("tian-pearl/theorem-1", sentence, sets=sets, equation=equate(_adjusted(y, x, 0, parents)))
         if w != parents:
-            _write_back_door(writer, route, equate, f", so there is no need for {writer.names(parents ^ w)}.")
+            _write_back_door(
+                writer, route, equate, f"there is no need to adjust for {writer.names(parents & ~w, 'or')}"
+            )
     elif w:
-        _write_back_door(writer, route, equate, ", so averaging over its strata gives the effect.")
+        _write_back_door(writer, route, equate, f"adjusting for {writer.names(w)} gives the effect")
     else:
         Calculus(writer, graph).see_for_do(y, 0, x, z, equate(prob(y, x | z)))
     _write_minimal(writer, _adjusted(y, x, z, w), route.node, equate)
@@ -40,18 +45,25 @@ def write_adjustment(writer: Writer, route: Adjustment, equate: Equate) -> None:
 
 def _write_back_door(writer: Writer, route: Adjustment, equate: Equate, conclusion: str) -> None:
     (y, x, z), w, _ = route
-    paths = f"back-door path from {writer.names(x)} to {writer.names(y)}"
-    blocks = (*writer.set_of("W", w), f" holds no effect of {writer.names(x)} and blocks every {paths}")
     writer.add(
         "pearl/back-door",
-        *(blocks if w else [f"No {paths} is open"]),
-        f" given {writer.names(z)}" if z else "",
-        conclusion,
+        f"{_blocked(writer, route.effect, w)}, so {conclusion}.",
         sets={"X": x, "Y": y, "W": w, "Z": z},
         equation=equate(_adjusted(y, x, z, w)),
         within=writer.problem.graph.nodes,
         cut_out_of=x,
     )
+
+
+def _blocked(writer: Writer, effect: Effect, w: int) -> str:
+    """The back-door criterion, as it holds here."""
+    y, x, z = effect
+    path = f"back-door path from {writer.names(x)} to {writer.names(y)}"
+    given = f" given {writer.names(z)}" if z else ""
+    if not w:
+        return f"No {path} is open{given}"
+    blocks = agree(w.bit_count(), "blocks", "block")
+    return f"{writer.subject(w, 'is', 'are')} not affected by {writer.names(x)} and {blocks} every {path}{given}"
 
 
 def write_adjustment_by_rules(writer: Writer, route: Adjustment, equate: Equate) -> None:
@@ -97,7 +109,8 @@ def write_on_the_treated(writer: Writer, route: AdjustmentOnTheTreated, events: 
     (y, x, z), w = route.effect, route.covariates
     outcomes, seen, settings = route.slots
     sets = {"X": x, "Y": y, "W": w, "Z": z}
-    strata = [(Term(writer.scope.name(slot)), slot) for slot in bits(w)]
+    responses = phrases([Notation(term, writer.scope) for term, _ in events.of])
+    strata: list[SlotEvent] = [(Term(writer.scope.name(slot)), slot) for slot in bits(w)]
     weights = prob(w, seen) if w else ONE
 
     def averaged(outcome: Node) -> Node:
@@ -107,19 +120,27 @@ def write_on_the_treated(writer: Writer, route: AdjustmentOnTheTreated, events: 
         _write_strata(writer, w, equate(averaged(counterfactual(events.of, [*events.given, *strata]))))
     held = settings | seen & ~writer.scope.select(seen, x)
     if held != seen:
-        given = [(Term(writer.scope.name(slot)), slot) for slot in bits(held)]
+        given: list[SlotEvent] = [(Term(writer.scope.name(slot)), slot) for slot in bits(held)]
         writer.add(
             "pearl/ignorability",
-            *((*writer.set_of("W", w), " blocks every back-door path") if w else ["No back-door path is open"]),
-            f" from {writer.names(x)} to {writer.names(y)}, so the value that {writer.names(x)} really took "
-            f"says nothing{' more' * bool(w | z)} about the response.",
+            f"{_blocked(writer, route.effect, w)}, so the actual value of {writer.names(x)} ",
+            f"says nothing{' more' * bool(w | z)} about ",
+            *responses,
+            ".",
             sets=sets,
             equation=equate(averaged(counterfactual(events.of, given + strata))),
             within=writer.problem.graph.nodes,
             cut_out_of=x,
         )
-    sentence = f"Where {writer.names(x)} took the value in the setting anyway, the response is the actual outcome."
-    writer.add("pearl/consistency", sentence, sets=sets, equation=equate(averaged(prob(outcomes, held | w))))
+    setting = Notation(tuple(bits(settings)), writer.scope)
+    writer.add(
+        "pearl/consistency",
+        *("Among those who have ", setting, " anyway, that setting changes nothing, so "),
+        *responses,
+        f" {agree(y.bit_count(), 'is', 'are')} the actual {writer.names(y)}.",
+        sets=sets,
+        equation=equate(averaged(prob(outcomes, held | w))),
+    )
     _write_minimal(writer, averaged(prob(outcomes, held | w)), route.node, equate)
 
 
@@ -128,17 +149,22 @@ def _adjusted(y: int, x: int, z: int, w: int) -> Node:
 
 
 def _write_strata(writer: Writer, nodes: int, equation: tuple[Node, Node]) -> None:
-    sentence = "Split by the values of ", *writer.set_of("W", nodes), ", and average."
-    writer.add("probability/total-probability", *sentence, sets={"W": nodes}, equation=equation)
+    sentence = f"Split by the values of {writer.names(nodes)}, and weight each stratum by its probability."
+    writer.add("probability/total-probability", sentence, sets={"W": nodes}, equation=equation)
 
 
 def _write_minimal(writer: Writer, full: Node, formula: Node, equate: Equate) -> None:
     """The last step, where the formula has fewer conditions than the theorem gave."""
-    dropped = 0
+    dropped, facts = 0, []
     for before, after in zip(leaves(full), leaves(formula), strict=True):
-        dropped |= writer.scope.variables(before.free ^ after.free)
+        if isinstance(after, Prob) and (gone := before.free ^ after.free):
+            dropped |= writer.scope.variables(gone)
+            facts.append(writer.independence(after.of, gone, after.given))
     if dropped:
-        sentence = f"The graph separates {writer.names(dropped)} from a term's variables, so it can go there."
+        conditions = agree(dropped.bit_count() * len(facts), "that condition drops", "those conditions drop")
+        sentence = f"In the graph, {listed(facts)}, so {conditions} out."
         writer.add("do-calculus/rule-1", sentence, sets={"Z": dropped}, equation=equate(formula))
     elif not writer.ends_in(equate(formula)[1]):
-        writer.add("probability/substitution", "The data give this as it stands.", equation=equate(formula))
+        about = writer.names(writer.scope.variables(formula.free))
+        sentence = f"Nothing is set, so this comes straight from the observations of {about}."
+        writer.add("probability/substitution", sentence, equation=equate(formula))

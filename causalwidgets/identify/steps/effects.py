@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from causalwidgets.bits import union
-from causalwidgets.derivation.step import Phrase, SetName
-from causalwidgets.derivation.words import phrases
+from causalwidgets.derivation.step import SetName
+from causalwidgets.derivation.words import agree
 from causalwidgets.expr.nodes import prob, product
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.effects import Effect, relevant_part
 from causalwidgets.identify.steps.calculus import Calculus
-from causalwidgets.identify.steps.writer import Equate, Writer
+from causalwidgets.identify.steps.writer import Equate, Writer, joined
 
 
 def write_reduction(writer: Writer, graph: ADMG, asked: Effect, reduced: Effect, equate: Equate) -> None:
@@ -29,10 +29,12 @@ def write_factorisation(writer: Writer, graph: ADMG, effect: Effect, equate: Equ
     asked = outcomes | evidence
     writer.add(
         "tian-pearl/lemma-3",
-        f"With the edges into {writer.names(treatments)} cut, all" if treatments else "All",
-        f" that bears on {writer.names(asked)} is in ",
+        f"With the edges into {writer.names(treatments)} cut, " if treatments else "",
         *writer.defined(whole),
-        f", and dividing by the probability of {writer.names(evidence)} conditions on it." if evidence else ".",
+        f" holds {writer.names(asked)} and all {agree(asked.bit_count(), 'its', 'their')} ancestors",
+        " that are not set" if treatments else "",
+        ", so every other variable sums out",
+        f", and a ratio conditions on {writer.names(evidence)}." if evidence else ".",
         sets={whole.label: part},
         equation=equate(effect.normalised(part, whole)),
         within=part | treatments,
@@ -41,40 +43,44 @@ def write_factorisation(writer: Writer, graph: ADMG, effect: Effect, equate: Equ
     components = graph.districts(part)
     if len(components) > 1:
         factors = [writer.cfactor(graph, component, "D") for component in components]
-        listed: list[Phrase] = []
-        for item in phrases(factors):
-            listed += [item] if isinstance(item, str) else writer.defined(item)
         writer.add(
             "tian-pearl/lemma-4",
-            "No bidirected edge within ",
             SetName(whole.label),
-            " joins ",
-            *listed,
-            ", so its factor is the product of theirs.",
+            " falls into ",
+            *joined([writer.defined(factor) for factor in factors]),
+            " with no bidirected edge between them, so its factor is the product of theirs.",
             sets={factor.label: factor.of for factor in factors},
             equation=equate(effect.normalised(part, product(factors))),
             within=part,
         )
 
 
-def margin_rule(graph: ADMG, treatments: int, whole: int, component: int) -> str:
-    """The most specific of Tian and Pearl's results by which summing Q[whole], from the data, gives Q[component]."""
+def margin_rule(writer: Writer, graph: ADMG, treatments: int, whole: int, component: int) -> tuple[str, str] | None:
+    """A special result of Tian and Pearl's by which summing Q[whole], from the data, gives Q[component], and why."""
     dropped = whole ^ component
+    names = writer.names
     if dropped & ~treatments:
-        apart = component.bit_count() == 1 and not graph.parents_of(component) & graph.district(component)
-        return "theorem-8" if apart else "lemma-3"
+        parents = graph.parents_of(component)
+        if component.bit_count() > 1 or parents & graph.district(component):
+            return None
+        return "theorem-8", f"No bidirected path joins {names(component)} to a parent ({names(parents, 'or')})"
     children = union(graph.children, dropped) & ~dropped
     if children & graph.district(dropped):
-        return "theorem-4" if treatments.bit_count() == 1 else "lemma-3"
+        why = f"Among the ancestors of {names(component)}, no bidirected path joins {names(dropped)} to a child"
+        return ("theorem-4", why) if treatments.bit_count() == 1 else None
+    kin = f"{agree(children.bit_count(), 'child', 'children')} {names(children)}"
     if treatments.bit_count() > 1:
-        return "theorem-6"
-    return "theorem-3" if union(graph.siblings, children) else "theorem-2"
+        own = agree(dropped.bit_count(), "its", "their")
+        return "theorem-6", f"No bidirected path joins {names(dropped, 'or')} to {own} {kin}"
+    if union(graph.siblings, children):
+        return "theorem-3", f"No bidirected path joins {names(dropped)} to its {kin}"
+    return "theorem-2", f"No bidirected edge touches {names(dropped)}'s {kin}"
 
 
-def assembly_rule(graph: ADMG, effect: Effect) -> str:
-    """The most specific of their results that the whole formula is a case of."""
-    if graph.is_lone(effect.treatments):
-        return "theorem-1"
-    if effect.treatments and graph.district(effect.treatments) == effect.treatments:
-        return "theorem-5"
-    return "algorithm-1" if effect.treatments.bit_count() == 1 else "algorithm-2"
+def assembly_rule(writer: Writer, graph: ADMG, treatments: int, observed: bool) -> tuple[str, str]:
+    """The most specific of their results that the whole formula is a case of, and why, if it is a special one."""
+    if observed and graph.is_lone(treatments):
+        return "theorem-1", f"{writer.names(treatments)} has no bidirected edge"
+    if observed and treatments and graph.district(treatments) == treatments:
+        return "theorem-5", f"No bidirected edge joins {writer.names(treatments, 'or')} to a variable that is not set"
+    return "algorithm-1" if treatments.bit_count() == 1 else "algorithm-2", ""

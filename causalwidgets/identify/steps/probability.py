@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import reduce
 from operator import or_
 
-from causalwidgets.derivation.words import phrases
+from causalwidgets.derivation.words import agree
 from causalwidgets.expr.formula import Notation
-from causalwidgets.expr.nodes import ZERO, Node, product
+from causalwidgets.expr.nodes import ZERO, Node, prob, product
 from causalwidgets.graph.projection import project
 from causalwidgets.identify.counterfactuals import Conditional
 from causalwidgets.identify.effects import Effect, factorise, reduce_effect
@@ -19,12 +20,13 @@ from causalwidgets.identify.shortcuts import Adjustment, AdjustmentOnTheTreated,
 from causalwidgets.identify.solution import Solution
 from causalwidgets.identify.sources import Available, Stuck
 from causalwidgets.identify.steps import doors
+from causalwidgets.identify.steps.algebra import write_rewrites
 from causalwidgets.identify.steps.cfactors import substituted, write_descent, write_hedges
 from causalwidgets.identify.steps.counterfactuals import CounterfactualSteps
 from causalwidgets.identify.steps.descents_by_rules import write_descent_by_rules, write_factorisation_by_rules
 from causalwidgets.identify.steps.effects import assembly_rule, write_factorisation, write_reduction
 from causalwidgets.identify.steps.projection import write_projection
-from causalwidgets.identify.steps.writer import Equate, Writer
+from causalwidgets.identify.steps.writer import Equate, Writer, joined
 from causalwidgets.simplify.algebra import Algebra
 
 _NOT_NEEDED = ("is not needed for a formula", "are not needed for a formula")
@@ -69,6 +71,7 @@ def _write_counterfactual(writer: Writer, solution: Solution, conditional: Condi
 def _write_effect(writer: Writer, solution: Solution, asked: Effect, equate: Equate) -> None:
     graph, route = writer.problem.graph, solution.route
     effect = route.effect if isinstance(route, Adjustment | FrontDoor) else reduce_effect(graph, asked).effect
+    y, x, w = effect
     write_reduction(writer, graph, asked, effect, equate)
     if isinstance(route, FrontDoor) and not writer.by_rules:
         route = _by_cfactors(writer, route) or route
@@ -76,6 +79,9 @@ def _write_effect(writer: Writer, solution: Solution, asked: Effect, equate: Equ
         (doors.write_adjustment_by_rules if writer.by_rules else doors.write_adjustment)(writer, route, equate)
     elif isinstance(route, FrontDoor):
         doors.write_front_door_by_rules(writer, route, equate)
+    elif isinstance(route, Assembly) and writer.alike(route.node, prob(y, w, x)):
+        sentence = f"This is measured in {writer.source(x)}, as it stands."
+        writer.add("probability/substitution", sentence, sets={"X": x, "Y": y}, equation=equate(route.node), cut_into=x)
     elif isinstance(route, Assembly):
         _write_cfactors(writer, route, effect, equate)
     else:
@@ -105,8 +111,12 @@ def _write_cfactors(writer: Writer, assembly: Assembly, effect: Effect, equate: 
             write_descent_by_rules(writer, assembly.cfactors, descent)
         else:
             write_descent(writer, assembly.cfactors, descent, reduced.treatments)
-    rule = "probability/substitution" if writer.by_rules else f"tian-pearl/{assembly_rule(graph, reduced)}"
-    _write_assembly(writer, rule, assembly, equate)
+    if writer.by_rules:
+        _write_assembly(writer, "probability/substitution", assembly, equate)
+    else:
+        observed = not any(descent.source for descent in assembly.descents.values())
+        rule, why = assembly_rule(writer, graph, reduced.treatments, observed)
+        _write_assembly(writer, f"tian-pearl/{rule}", assembly, equate, why)
 
 
 def _write_settling(writer: Writer, solution: Solution, asked: Node) -> None:
@@ -115,14 +125,14 @@ def _write_settling(writer: Writer, solution: Solution, asked: Node) -> None:
     if not solution.asked.in_one_world:
         before = solution.asked.spread()
         pairs = zip(before.of + before.given, events.of + events.given, strict=True)
-        changed = [new for (old, _), (new, _) in pairs if set(old.world) != set(new.world)]
+        changed = [(old, new) for (old, _), (new, _) in pairs if set(old.world) != set(new.world)]
         if changed:
             writer.add(
                 "correa/lemma-2",
-                "A setting with no directed path to its variable changes nothing, which leaves ",
-                *phrases([Notation(term, scope) for term in changed]),
+                "A setting acts only along directed paths that pass no other setting, so ",
+                *joined([(Notation(old, scope), " is just ", Notation(new, scope)) for old, new in changed]),
                 ".",
-                sets={"Y": graph.mask(term.variable for term in changed)},
+                sets={"Y": graph.mask(term.variable for term, _ in changed)},
                 equation=(asked, events.node()),
             )
     if solution.clash:
@@ -131,9 +141,8 @@ def _write_settling(writer: Writer, solution: Solution, asked: Node) -> None:
         writer.add("probability/effectiveness", sentence, sets=sets, equation=(asked, ZERO))
         return
     settled = solution.settled
-    decided = [term.variable for term, _ in events.of + events.given]
-    for term, _ in settled.of + settled.given:
-        decided.remove(term.variable)
+    decided = Counter(term.variable for term, _ in events.of + events.given)
+    decided -= Counter(term.variable for term, _ in settled.of + settled.given)
     if decided:
         nodes = graph.mask(decided)
         writer.add(
@@ -144,15 +153,16 @@ def _write_settling(writer: Writer, solution: Solution, asked: Node) -> None:
         )
 
 
-def _write_assembly(writer: Writer, rule: str, assembly: Assembly, equate: Equate) -> None:
+def _write_assembly(writer: Writer, rule: str, assembly: Assembly, equate: Equate, why: str = "") -> None:
     graph = assembly.algebra.graph
     sets = {writer.label((graph, component), "D"): component for component in assembly.descents}
+    nodes = writer.names(reduce(or_, assembly.descents, 0))
+    parts = agree(len(sets), "the result", "the results")
     rewrites, raw = assembly.algebra.log[assembly.rewrites], substituted(assembly)
-    if rewrites and raw.terms <= _RAW and not writer.alike(raw, assembly.node):
-        writer.add(rule, "Each factor's formula takes its place.", sets=sets, equation=equate(raw), routine=True)
-    writer.rewrites(rewrites)
-    how = "Nothing is left, which"
-    if sets:
-        nodes = writer.names(reduce(or_, assembly.descents))
-        how = f"Putting in the factor{'s' * (len(sets) > 1)} of {nodes}{' and simplifying' * bool(rewrites)}"
-    writer.add(rule, f"{how} gives the formula.", sets=sets, equation=equate(assembly.node))
+    if rewrites and raw.terms <= _RAW and not writer.alike(raw, assembly.node) and not writer.just_showed(equate(raw)):
+        sentence = f"Write out {parts} for {nodes}, before simplifying."
+        writer.add(rule, sentence, sets=sets, equation=equate(raw), routine=True)
+    write_rewrites(writer, rewrites)
+    why = why or ("Every term now comes from the data" if writer.by_rules else "Every factor is now known")
+    how = f"{why}, so putting in {parts} for {nodes}{' and simplifying' * bool(rewrites)} gives the formula."
+    writer.add(rule, how if sets else "Every factor has cancelled.", sets=sets, equation=equate(assembly.node))

@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from causalwidgets.derivation.step import Ancestry, Phrase, Response, SetName, Step
 from causalwidgets.derivation.words import agree, listed, phrases
 from causalwidgets.expr.formula import Formula, Notation
-from causalwidgets.expr.nodes import CFactor, Node, product, ratio, sum_over
+from causalwidgets.expr.nodes import CFactor, Node
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.problem import Problem
-from causalwidgets.simplify.algebra import Algebra, Rewrite
+from causalwidgets.simplify.algebra import Algebra
 
 Equate = Callable[[Node], tuple[Node, Node]]  # the query, and this expression at the query's values
 WRITTEN_OUT = 24  # the most terms that a step on the way spells out
 
-_REWRITES = {
-    "probability/sum-out": "These terms are one distribution, so summing over {} leaves its margin.",
-    "probability/cancel": "The factors above and below the line that are the same cancel.",
-    "probability/chain-rule": "The chain rule joins the terms for {}; the graph makes any added condition irrelevant.",
-    "probability/conditioning": "Dividing by the probability of {} conditions on it.",
-}
+
+def joined(clauses: Sequence[tuple[Phrase, ...]], joiner: str = " and ") -> list[Phrase]:
+    """A list in a sentence, whose items have several phrases each."""
+    return [phrase for item in phrases(clauses, joiner) for phrase in ([item] if isinstance(item, str) else item)]
+
+
+def set_of(label: str, members: Sequence[Phrase]) -> tuple[Phrase, ...]:
+    """`D = {M, Y}`."""
+    if all(isinstance(member, str) for member in members):
+        return SetName(label), " = {" + "".join(map(str, phrases(members, ", "))) + "}"
+    return SetName(label), " = {", *phrases(members, ", "), "}"
 
 
 class Writer:
@@ -31,6 +37,7 @@ class Writer:
         self.scope = problem.scope
         self.algebra = Algebra(problem.graph, problem.scope)
         self.steps: list[Step] = []
+        self._named = cache(problem.graph.named)  # steps share their large sets
         self._labels: dict[object, str] = {}
         self._used: Counter[str] = Counter()
         self._written: set[object] = set()
@@ -50,14 +57,18 @@ class Writer:
         clash: tuple[tuple[Response, Notation], ...] = (),
         routine: bool = False,
     ) -> None:
-        """Add a step. `equation` is (left, right) or (left, via, right)."""
-        named = self.problem.graph.named
+        """Add a step. `equation` is (left, right) or (left, via, right).
+
+        A label that is also a variable's name gets a prime, unless its set is just that variable.
+        """
+        named = self._named
+        members = {label: named(nodes) for label, nodes in (sets or {}).items() if nodes}
         sides = [Formula(node, self.scope, general) for node in equation]
         self.steps.append(
             Step(
                 rule,
                 tuple(phrase for phrase in sentence if phrase != ""),
-                {label: named(nodes) for label, nodes in (sets or {}).items() if nodes},
+                {label if names == (label,) else self._unclaimed(label): names for label, names in members.items()},
                 left=sides[0] if sides else None,
                 right=sides[-1] if sides else None,
                 via=sides[1] if sides[2:] else None,
@@ -65,7 +76,7 @@ class Writer:
                 cut_into=named(cut_into),
                 cut_out_of=named(cut_out_of),
                 ancestry=ancestry,
-                responses={label: group for label, group in (responses or {}).items() if group},
+                responses={self._unclaimed(label): group for label, group in (responses or {}).items() if group},
                 clash=clash,
                 routine=routine,
             )
@@ -78,23 +89,23 @@ class Writer:
         """Whether the last step's right side is this."""
         return bool(self.steps) and self.steps[-1].right == Formula(node, self.scope)
 
+    def just_showed(self, equation: tuple[Node, Node]) -> bool:
+        """Whether the last step that is not routine has these two sides."""
+        last = next((step for step in reversed(self.steps) if not step.routine), None)
+        return last is not None and [last.left, last.right] == [Formula(node, self.scope) for node in equation]
+
     def is_new(self, key: object) -> bool:
         """True the first time only, so that what two parts of a derivation share is said once."""
         return key not in self._written and not self._written.add(key)  # type: ignore[func-returns-value]
 
-    def rewrites(self, log: Iterable[Rewrite]) -> None:
-        """Add the algebra as routine steps."""
-        for rule, over, top, bottom, result in log:
-            left = sum_over(over, ratio(product(top), product(bottom)))
-            if left.terms <= WRITTEN_OUT and self.is_new((over, *top, None, *bottom)):
-                terms = bottom or top
-                about = self.scope.variables(over or sum({getattr(term, "of", 0) for term in terms}))
-                sets = {"W": about if rule != "probability/cancel" else 0}
-                sentence = _REWRITES[rule].format(self.names(about))
-                self.add(rule, sentence, sets=sets, equation=(left, product(result)), general=True, routine=True)
-
     def names(self, nodes: int, joiner: str = "and") -> str:
-        return listed(self.problem.graph.named(nodes), joiner)
+        return listed(self._named(nodes), joiner)
+
+    def independence(self, of: int, other: int, given: int) -> str:
+        """`Y is independent of Z given X`, for three sets of slots."""
+        of, other, given = map(self.scope.variables, (of, other, given))
+        condition = f" given {self.names(given)}" if given else ""
+        return f"{self.subject(of, 'is', 'are')} independent of {self.names(other)}{condition}"
 
     def subject(self, nodes: int, one: str, several: str) -> str:
         """The names, and the verb that agrees with them."""
@@ -108,16 +119,19 @@ class Writer:
         if key not in self._labels:
             plain = not numbered and self.is_new(letter)
             self._used[letter] += not plain
-            self._labels[key] = letter if plain else f"{letter}_{self._used[letter]}"
+            self._labels[key] = self._unclaimed(letter if plain else f"{letter}_{self._used[letter]}")
         return self._labels[key]
+
+    def _unclaimed(self, label: str) -> str:
+        """The label, primed until it reads as no variable does. D_1 and D1 are typeset alike."""
+        variables = self.problem.diagram.whole.index
+        while label in variables or label.replace("_", "") in variables:
+            label += "'"
+        return label
 
     def cfactor(self, graph: ADMG, nodes: int, letter: str, numbered: bool = True) -> CFactor:
         parents = graph.parents_of(nodes)
         return CFactor(nodes | parents, nodes, parents, self.label((graph, nodes), letter, numbered))
 
-    def set_of(self, label: str, nodes: int) -> tuple[Phrase, ...]:
-        """`D = {M, Y}`."""
-        return SetName(label), " = {" + "".join(phrases(self.problem.graph.named(nodes), ", ")) + "}"
-
     def defined(self, factor: CFactor) -> tuple[Phrase, ...]:
-        return self.set_of(factor.label, factor.of)
+        return set_of(factor.label, self._named(factor.of))
