@@ -11,6 +11,9 @@ from causalwidgets.derivation.rules import RULES
 from causalwidgets.expr.formula import Formula
 from causalwidgets.identify.answer import Answer
 from causalwidgets.query import Probability, Query, Sources
+from causalwidgets.render.plain import graph_summary
+
+_PRINTED = 12  # the most questions in print, and the most variables in a graph that is spelt out
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -30,7 +33,8 @@ class Question:
         return cls(graph, answer.question, answer.formula is not None)
 
     def __repr__(self) -> str:
-        return f"{self.query} is {_verdict(self.identifiable)} in {self.graph}"
+        graph = graph_summary(self.graph).lower() if self.graph.nodes[_PRINTED:] else self.graph
+        return f"{self.query} is {_verdict(self.identifiable)} in {graph}"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -54,7 +58,11 @@ class Argument:
 
     def __repr__(self) -> str:
         verdict = f"{RULES[self.rule].citation}: {_verdict(self.identifiable)}."
-        return "\n".join([verdict, self.reason, *(f"  {question}" for question in self.questions)])
+        failures_first = sorted(self.questions, key=lambda question: question.identifiable)
+        lines = [f"  {question}" for question in failures_first[:_PRINTED]]
+        if rest := failures_first[_PRINTED:]:
+            lines.append(f"  and {len(rest):,} more, in .questions")
+        return "\n".join([verdict, self.reason, *lines])
 
 
 def _verdict(identifiable: bool) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
 from causalwidgets.api import Graph, _names, _text
 from causalwidgets.bits import bits
 from causalwidgets.derivation.words import listed, phrases
 from causalwidgets.errors import CausalError
 from causalwidgets.identify.effects import Effect
-from causalwidgets.query import Probability
+from causalwidgets.query import Event, Probability
 from causalwidgets.syntax.cell import read_query
 from causalwidgets.syntax.names import nearest, shown
 from causalwidgets.theory.argument import Question
@@ -24,6 +25,7 @@ class Measured:
     def __init__(self, graph: Graph | str) -> None:
         self.typed = graph if isinstance(graph, Graph) else Graph.parse(graph)
         self.graph = self.typed.observed
+        self.subgraph = cache(self._subgraph)
 
     def nodes(self, argument: str, names: Names) -> int:
         found = _names(argument, names)
@@ -56,7 +58,7 @@ class Measured:
             raise CausalError("This result is about effects that name each variable once, and the query repeats one.")
         return Effect(self.graph.mask(outcomes), self.graph.mask(treatments))
 
-    def subgraph(self, nodes: int) -> Graph:
+    def _subgraph(self, nodes: int) -> Graph:
         graph, names = self.graph, self.graph.names
         directed = [(names[a], b) for a in bits(nodes) for b in graph.named(graph.children[a] & nodes)]
         bidirected = [(names[a], b) for a in bits(nodes) for b in graph.named(graph.siblings[a] & nodes & -(1 << a))]
@@ -65,9 +67,9 @@ class Measured:
     def ask(self, outcomes: int, treatments: int, within: int = -1) -> Question:
         """Whether the subgraph on `within` identifies the effect of the treatments that are in it."""
         graph = self.subgraph(within & self.graph.nodes)
-        events = tuple((Term(name), Symbol(graph.symbols[name])) for name in self.graph.named(outcomes))
+        events: list[Event] = [(Term(name), Symbol(graph.symbols[name])) for name in self.graph.named(outcomes)]
         do = tuple((name, Symbol(graph.symbols[name])) for name in self.graph.named(treatments & within))
-        return Question.ask(graph, Probability(events, do=do))
+        return Question.ask(graph, Probability(tuple(events), do=do))
 
     def names(self, nodes: int) -> str:
         return listed(self.graph.named(nodes))
