@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from numbers import Integral
 
 import numpy as np
@@ -17,8 +18,9 @@ from causalwidgets.numeric.contraction import Tensor, TooLargeError, sizes_of
 from causalwidgets.numeric.model import Model
 from causalwidgets.numeric.tensors import Label, free_symbols, mentions
 
-MAX_VARIABLES = 400  # in one random model
+MAX_VARIABLES = 200  # in one random model
 _SMALL = 12  # a graph of this many nodes is always taken whole
+_WIDE, _BUNDLE = 12, 4  # the most parents and confounders of one node, and how many go through one latent node
 _OPEN = 256  # the most combinations of the free symbols' values that one model compares
 _RELATIVE, _ABSOLUTE = 1e-10, 1e-13  # rounding; the second only where terms can offset each other
 
@@ -125,7 +127,7 @@ class _Equation:
         if not allowed.any():
             return None
         gaps = np.where(allowed, np.nan_to_num(abs(left - right), nan=np.inf), 0)
-        scale = max(1, *(abs(x) for labels in model.levels.values() for x in labels if not isinstance(x, str)), 1)
+        scale = max([1, *(abs(x) for labels in model.levels.values() for x in labels if not isinstance(x, str))])
         wrong = gaps > _RELATIVE * abs(left) + _ABSOLUTE * scale * self.signed
         if not wrong.any():
             return float(gaps.max())
@@ -178,5 +180,25 @@ def _reductions(diagram: Diagram, variables: list[str]) -> list[Diagram]:
                 [(other, whole.names[node]) for node in bits(keep) for other in whole.named(links[node] & keep)]
                 for links in (graph.parents, graph.siblings)
             )
-            graphs.append(Diagram(directed, bidirected, whole.named(keep)))
+            graphs.append(_narrowed(Diagram(directed, bidirected, whole.named(keep))))
     return graphs
+
+
+def _narrowed(diagram: Diagram) -> Diagram:
+    """The same graph once latent nodes are projected out, where a node's many causes reach it through a few."""
+    directed, bidirected = ([list(edge) for edge in edges] for edges in (diagram.directed, diagram.bidirected))
+    heads: dict[str, list[tuple[list[str], int]]] = {node: [] for node in diagram.nodes}  # the arrowheads at each
+    for edges, ends in ((directed, [1]), (bidirected, [0, 1])):
+        for edge, end in product(edges, ends):
+            heads[edge[end]].append((edge, end))
+    latent: list[str] = []
+    for node, causes in heads.items():
+        while len(causes) > _WIDE:
+            latent.append(f"{node} ({len(latent)})")
+            while latent[-1] in heads:
+                latent[-1] += "'"
+            for edge, end in causes[:_BUNDLE]:
+                edge[end] = latent[-1]
+            directed.append([latent[-1], node])
+            causes[:] = [*causes[_BUNDLE:], (directed[-1], 1)]
+    return Diagram(((a, b) for a, b in directed), ((a, b) for a, b in bidirected), diagram.nodes, latent)

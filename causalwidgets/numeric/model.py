@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from causalwidgets.bits import bits
 from causalwidgets.errors import CausalError, CycleError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.plain import Plain
@@ -21,6 +22,7 @@ from causalwidgets.numeric.worlds import Mechanism, Worlds
 
 VERSION = 1
 MAX_TABLE = 2**17  # probabilities of one variable given its causes, in a random model
+_SHALLOW = 10  # arrows in a path along which an effect stays far above rounding
 
 
 class Model:
@@ -74,6 +76,7 @@ class Model:
 
         A variable has a state for each of its `levels`, or else as many as `sizes` says, or else two.
         Latent nodes are variables like any other, and each bidirected edge is a binary noise variable.
+        The longer the graph's paths, the less noise there is, so that an effect still shows at their far end.
         """
         rng = np.random.default_rng(seed)
         given = dict(sizes) if isinstance(sizes, Mapping) else dict.fromkeys(diagram.nodes, sizes)
@@ -95,8 +98,10 @@ class Model:
 
         for cause, effect in diagram.directed:
             inputs[effect].append(cause)
+        parents = {variable: len(causes) for variable, causes in inputs.items()}
+        calm = max(1, _depth(diagram) / _SHALLOW)  # how much likelier the first state of all noise is made
         for pair in diagram.bidirected:
-            feed(pair, rng.uniform(1, 2, 2))
+            feed(pair, rng.uniform(1, 2, 2) * [calm, 1])
         mechanisms = {}
         for variable, size in counts.items():
             shape = [states[name] for name in inputs[variable]]
@@ -106,9 +111,10 @@ class Model:
                     f"confounders, its table passes the limit of {MAX_TABLE:,} probabilities."
                 )
             weights = rng.uniform(1, 2, size + 3)
-            weights[0] = weights[1:].sum() * rng.uniform(1.5, 3)
+            weights[0] = weights[1:].sum() * rng.uniform(1.5, 3) * calm
             feed([variable], weights)
-            mechanisms[variable] = {"inputs": inputs[variable], "table": _random_table(rng, shape, size, len(weights))}
+            table = _random_table(rng, shape, size, len(weights), parents[variable] if calm > 1 else 0)
+            mechanisms[variable] = {"inputs": inputs[variable], "table": table}
         return cls(counts, noise, mechanisms, levels)
 
     @classmethod
@@ -148,13 +154,25 @@ class Model:
         return f"<Model of {', '.join(self.sizes)}>"
 
 
-def _random_table(rng: np.random.Generator, shape: list[int], size: int, noise: int) -> Array:
-    """Each row holds every state. Under the first state of the noise, the likeliest, each input matters."""
-    usual = rng.integers(size, size=shape)
+def _depth(diagram: Diagram) -> int:
+    """The number of arrows in the longest directed path."""
+    depths: list[int] = []
+    for parents in diagram.whole.parents:
+        depths.append(max((depths[parent] + 1 for parent in bits(parents)), default=0))
+    return max(depths, default=0)
+
+
+def _random_table(rng: np.random.Generator, shape: list[int], size: int, noise: int, carried: int) -> Array:
+    """Each row holds every state. Under the first state of the noise, the likeliest, each input matters.
+
+    There the state is the sum of the first `carried` inputs whenever the others are 0, which loses none of them.
+    """
     for _ in range(20):
+        usual = rng.integers(size, size=shape)
+        if carried:
+            usual.reshape(*shape[:carried], -1)[..., 0] = np.indices(shape[:carried]).sum(0) % size
         if all(np.diff(usual, axis=axis).any() for axis in range(len(shape))):
             break
-        usual = rng.integers(size, size=shape)
     shifts = rng.integers(size, size=[*shape, noise])
     shifts[..., :size] = np.arange(size)
     shifts[..., 1:] = rng.permuted(shifts[..., 1:], axis=-1)

@@ -67,13 +67,7 @@ class Worlds:
             weights = Tensor((_MEAN,), amounts(variable, self._levels[variable]))
             factors = eliminate([weights, *self._joint([(variable, value(variable, term), _MEAN), *given])], [_MEAN])
         if given:
-            below = self._joint(given)
-            above = [factor for factor in factors if not any(_alike(factor, other) for other in below)]
-            rest = [other for other in below if not any(_alike(factor, other) for factor in factors)]
-            # Dividing out shared factors keeps the table small. It is sound where none of them is zero.
-            if len(factors) - len(above) == len(below) - len(rest) and all(np.all(f.array != 0) for f in below):
-                factors, below = above, rest
-            factors = [divide(contract(factors), contract(below))]
+            factors = [_quotient(factors, self._joint(given))]
         present = {axis for factor in factors for axis in factor.axes}
         return factors + [Tensor((s,), np.ones(size, self._dtype)) for s, size in symbols.items() if s not in present]
 
@@ -140,5 +134,13 @@ class Worlds:
         return select(indicator, [*axes, seen.get(axis, axis)])
 
 
-def _alike(a: Tensor, b: Tensor) -> bool:
-    return a.axes == b.axes and np.array_equal(a.array, b.array)
+def _quotient(top: list[Tensor], bottom: list[Tensor]) -> Tensor:
+    """The ratio of two products. A factor of both that is nowhere zero cancels, which keeps the table small."""
+    above, below = list(top), []
+    for factor in bottom:
+        twins = [other for other in above if other.axes == factor.axes and np.array_equal(other.array, factor.array)]
+        if twins and np.all(factor.array != 0):
+            above.remove(twins[0])
+        else:
+            below.append(factor)
+    return divide(contract(above), contract(below))
