@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import multiprocessing
 import resource
-import sys
 import time
 from collections.abc import Callable, Mapping
 from ctypes import c_double
@@ -22,7 +21,7 @@ _REPEATS = 3, 200  # the fewest and the most
 _ENOUGH = 0.25  # seconds of repeats
 _SLOW = 1.0  # a run that takes this many seconds is not repeated
 _WAIT = 20  # a child that only waits is ended after this many time limits
-_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_CACHE = type(cache(len))
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def _child(prepare: Callable[[], Work], began: c_double, limits: Limits, sender:
 def _best(run: Callable[[], Figures]) -> Figures:
     runs = [run()]
     # By now the work has imported what it needs, so every function cache that it could use is among these.
-    caches = [each for each in gc.get_objects() if type(each) is type(cache(len))]
+    caches = [each for each in gc.get_objects() if type(each) is _CACHE]
     start = time.process_time()
     while runs[0]["seconds"] < _SLOW and len(runs) < _REPEATS[1]:
         spent = max(time.process_time() - start, sum(each["seconds"] for each in runs[1:]))
@@ -109,4 +108,4 @@ def _run(prepare: Callable[[], Work], began: c_double) -> Figures:
 
 
 def _peak() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024

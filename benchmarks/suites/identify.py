@@ -21,7 +21,7 @@ class NoFormulaError(Exception):
 
 def _causalwidgets(case: Case) -> str | None:
     formula = cw.identify(cw.Graph(case.directed, case.bidirected), case.effect).formula
-    return formula and formula.latex()
+    return formula.latex() if formula else None
 
 
 def _peers() -> dict[str, Tool]:

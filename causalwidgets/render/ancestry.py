@@ -8,10 +8,12 @@ from causalwidgets.derivation.step import Ancestry, Response
 from causalwidgets.expr.formula import Notation
 from causalwidgets.graph.layout import lay_out_in_bands
 from causalwidgets.graph.layout.shapes import DIAMETER, Link, Pill, text_width
+from causalwidgets.render.abridge import ends, phrase_text
 
 # Past these a drawing is a thicket, and its steps are shown on the graph instead.
 MAX_RESPONSES = 150
 MAX_EDGES = 450
+_SETTINGS = 12  # in a world's title
 _SUBSCRIPT = 0.72  # its size, against the variable's
 _TITLE = 0.8  # the size of a world's name
 _WIDEST = 320  # a longer term is set smaller
@@ -31,7 +33,7 @@ class AncestryFigure:
         self.index = {response: number for number, response in enumerate(responses)}
         named = {str(r.world): r.world for r in sorted(responses, key=lambda r: r.world is not None)}
         self.worlds = list(map(_settings, named.values()))
-        widest = max((text_width(f"do({setting})") for world in self.worlds for setting in world), default=0)
+        widest = max((text_width(f"do({setting or '…'})") for world in self.worlds for setting in world), default=0)
         self.gutter = min(max(_GUTTER[0], round(_TITLE * widest) + 4), _GUTTER[1])
         band = {name: number for number, name in enumerate(named)}
         column = _columns(ancestry)
@@ -45,10 +47,12 @@ class AncestryFigure:
         )
 
 
-def _settings(world: Notation | None) -> list[Notation]:
+def _settings(world: Notation | None) -> list[Notation | None]:
+    """None stands for the middle of a long list."""
     if world is None or not isinstance(world.subject, tuple):
         return []
-    return [Notation((slot,), world.scope) for slot in world.subject]
+    settings: list[Notation | None] = [Notation((slot,), world.scope) for slot in world.subject]
+    return settings if len(settings) <= _SETTINGS else ends(settings, None)
 
 
 def _columns(ancestry: Ancestry) -> dict[str, int]:
@@ -63,6 +67,6 @@ def _columns(ancestry: Ancestry) -> dict[str, int]:
 
 
 def _pill(response: Response) -> Pill:
-    name = text_width(response.variable)
-    width = name + _SUBSCRIPT * max(0, text_width(str(response.term)) - name - text_width("[]"))
-    return Pill((str(response.term),), min(_WIDEST, max(DIAMETER, round(width) + 22)), DIAMETER)
+    name, term = text_width(response.variable), phrase_text(response.term)
+    width = name + _SUBSCRIPT * max(0, text_width(term) - name - text_width("[]"))
+    return Pill((term,), min(_WIDEST, max(DIAMETER, round(width) + 22)), DIAMETER)

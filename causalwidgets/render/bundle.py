@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from causalwidgets.expr import latex
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
 from causalwidgets.render import html, plain
+from causalwidgets.render.abridge import equation_latex
 from causalwidgets.render.figure import Figure
 from causalwidgets.render.view import MIME_TYPE, view_data
 
@@ -20,9 +20,11 @@ def graph_bundle(diagram: Diagram) -> dict[str, Any]:
 def answer_bundle(answer: Answer) -> dict[str, Any]:
     figure = Figure(answer.diagram, answer.roles)
     verdict = "" if answer.formula is not None else rf"\quad \text{{({answer.verdict})}}"
+    equation, whole = equation_latex(answer.question, answer.formula)
+    note = "" if whole else r"\quad \text{(abridged: the result's query and formula hold the whole)}"
     return {
         MIME_TYPE: view_data(figure, answer),
         "text/html": html.answer_html(figure, answer),
-        "text/latex": f"$\\displaystyle {latex.equation(answer.question, answer.formula)}{verdict}$",
+        "text/latex": f"$\\displaystyle {equation}{verdict}{note}$",
         "text/plain": plain.answer_text(answer),
     }

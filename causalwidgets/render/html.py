@@ -11,15 +11,17 @@ from html import escape
 
 from causalwidgets.derivation.rules import RULES
 from causalwidgets.derivation.step import Phrase, SetName, Step
-from causalwidgets.expr import latex
 from causalwidgets.expr.typeset import name_latex
 from causalwidgets.identify.answer import Answer
 from causalwidgets.render import plain, svg
+from causalwidgets.render.abridge import equation_latex, phrase_latex
+from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, excerpt
 from causalwidgets.render.figure import Figure
 
 # Beyond these, a page that cannot zoom or fold shows nothing legible, and the notebook only grows.
 MAX_NODES = 300
 MAX_STEPS = 100
+_ROOM = 150_000  # bytes of steps
 _DELIMITER = re.compile(r"[$\\]")
 
 
@@ -33,29 +35,33 @@ def graph_html(figure: Figure) -> str:
 
 
 def answer_html(figure: Figure, answer: Answer) -> str:
-    steps = "".join(map(_step, answer.steps[:MAX_STEPS]))
-    omitted = len(answer.steps) - MAX_STEPS
-    rest = f"<p>The result's <code>steps</code> has {omitted:,} more.</p>" if omitted > 0 else ""
+    shown = excerpt(answer.steps, _step, MAX_STEPS, _ROOM)
+    resumed = len(shown.head) + len(shown.omitted) + 1
+    gap = f'</ol><p>{shown.note}</p><ol start="{resumed}">' if shown.omitted else ""
+    equation = equation_latex(answer.question, answer.formula)
+    remarks = [*answer.remarks, *([] if equation.whole else [SHORT_FORMULA])]
     return (
         f"<div><p><strong>{answer.verdict.capitalize()}.</strong> {_text(answer.reading)}</p>"
-        f"{_display(latex.equation(answer.question, answer.formula))}"
-        f"{''.join(f'<p>{_text(remark)}</p>' for remark in answer.remarks)}{graph_html(figure)}"
+        f"{_display(equation.text)}"
+        f"{''.join(f'<p>{_text(remark)}</p>' for remark in remarks)}{graph_html(figure)}"
         f"<details{' open' * (answer.formula is None)}><summary>Derivation</summary>"
-        f"<ol>{steps}</ol>{rest}</details></div>"
+        f"<ol>{''.join(shown.head)}{gap}{''.join(shown.tail)}</ol></details></div>"
     )
 
 
 def _step(step: Step) -> str:
     rule = RULES[step.rule]
-    equation = "" if step.left is None else _display(latex.equation(step.left, step.via, step.right))
-    sentence = "".join(map(_phrase, step.sentence))
+    sentence, equation = "".join(map(_phrase, step.sentence)), ""
+    if step.left is not None:
+        tex, whole = equation_latex(step.left, step.via, step.right)
+        sentence, equation = sentence + ("" if whole else SHORT_STEP), _display(tex)
     return f"<li><p><strong>{_text(rule.title)}</strong> [{_text(rule.citation)}]. {sentence}</p>{equation}</li>"
 
 
 def _phrase(phrase: Phrase) -> str:
     if isinstance(phrase, str):
         return _text(phrase)
-    tex = name_latex(phrase.label) if isinstance(phrase, SetName) else phrase.latex()
+    tex = name_latex(phrase.label) if isinstance(phrase, SetName) else phrase_latex(phrase)
     return f"<span>${escape(tex, quote=False)}$</span>"
 
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from causalwidgets.derivation.step import SetName
 from causalwidgets.expr import text
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
+from causalwidgets.render.abridge import equation_text, phrase_text
+from causalwidgets.render.excerpt import SHORT_FORMULA
 
 
 def graph_summary(diagram: Diagram) -> str:
@@ -26,7 +29,9 @@ def graph_text(diagram: Diagram) -> str:
 
 def answer_text(answer: Answer) -> str:
     """The verdict, then the formula or the reason that there is none."""
-    lines = [f"{answer.verdict.capitalize()}: {text.equation(answer.question, answer.formula)}", *answer.remarks]
+    equation, whole = equation_text(answer.question, answer.formula)
+    lines = [f"{answer.verdict.capitalize()}: {equation}", *answer.remarks, *([] if whole else [SHORT_FORMULA])]
     if answer.formula is None and answer.steps:
-        lines.append(answer.steps[-1].explanation)
+        sentence = answer.steps[-1].sentence
+        lines.append("".join(str(each) if isinstance(each, str | SetName) else phrase_text(each) for each in sentence))
     return "\n".join(lines)

@@ -7,16 +7,19 @@ from typing import Any
 
 from causalwidgets.derivation.rules import RULES
 from causalwidgets.derivation.step import Ancestry, Phrase, Response, SetName, Step
-from causalwidgets.expr import latex
 from causalwidgets.expr.typeset import name_latex
 from causalwidgets.graph.layout import Layout
 from causalwidgets.graph.layout.shapes import Pill
 from causalwidgets.identify.answer import Answer
+from causalwidgets.render.abridge import equation_latex, phrase_latex
 from causalwidgets.render.ancestry import AncestryFigure, is_drawable
+from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, excerpt
 from causalwidgets.render.figure import Figure
 
 MIME_TYPE = "application/vnd.causalwidgets+json"
 VERSION = 1
+MAX_STEPS = 400
+_ROOM = 600_000  # bytes of steps, with their drawings
 
 Data = dict[str, Any]
 
@@ -39,12 +42,12 @@ def _drawing(figure: Figure) -> Data:
 
 def _ancestry(figure: AncestryFigure) -> Data:
     nodes = [
-        _node(str(response.term), pill) | {"tex": response.term.latex()}
+        _node(pill.lines[0], pill) | {"tex": phrase_latex(response.term)}
         for response, pill in zip(figure.responses, figure.layout.pills, strict=True)
     ]
     worlds = [
         {"top": band.top, "w": band.width, "h": band.height, "gutter": figure.gutter}
-        | {"settings": [setting.latex() for setting in world]}
+        | {"settings": [phrase_latex(setting) if setting else r"\ldots" for setting in world]}
         for world, band in zip(figure.worlds, figure.bands, strict=True)
     ]
     return {"nodes": nodes, "edges": _edges(figure.layout), "worlds": worlds}
@@ -64,26 +67,34 @@ def _edges(layout: Layout) -> list[Data]:
 def _answer(answer: Answer) -> Data:
     index = {name: number for number, name in enumerate(answer.diagram.nodes)}
     cited = {rule: number for number, rule in enumerate(dict.fromkeys(step.rule for step in answer.steps))}
-    ancestries = dict.fromkeys(step.ancestry for step in answer.steps)
     drawn: dict[Ancestry | None, tuple[int, Mapping[Response, int]]] = {}
     stored: list[Data] = []
-    for ancestry in ancestries:
-        if ancestry and is_drawable(ancestry):
-            figure = AncestryFigure(ancestry)
-            drawn[ancestry] = len(stored), figure.index
+
+    def render(step: Step) -> tuple[Data, list[Data]]:
+        """A step, and the drawing that it is the first to need, which counts towards its size."""
+        known = len(stored)
+        if step.ancestry and step.ancestry not in drawn and is_drawable(step.ancestry):
+            figure = AncestryFigure(step.ancestry)
+            drawn[step.ancestry] = known, figure.index
             stored.append(_ancestry(figure))
+        return _step(step, cited[step.rule]) | _marks(step, index, drawn.get(step.ancestry)), stored[known:]
+
+    shown = excerpt(answer.steps, render, MAX_STEPS, _ROOM)
+    steps = [step for step, _ in shown.head + shown.tail]
+    equation = equation_latex(answer.question, answer.formula)
     data: Data = {
         "verdict": answer.verdict,
-        "equation": latex.equation(answer.question, answer.formula),
+        "equation": equation.text,
         "reading": answer.reading,
-        "remarks": list(answer.remarks),
-        "steps": [
-            _step(step, cited[step.rule]) | _marks(step, index, drawn.get(step.ancestry)) for step in answer.steps
-        ],
+        "remarks": [*answer.remarks, *([] if equation.whole else [SHORT_FORMULA])],
+        "steps": steps,
         "rules": [_rule(rule) for rule in cited],
     } | _present(ancestries=stored)
-    if answer.formula is None and answer.steps:
-        data["opening"] = len(answer.steps) - 1
+    if shown.omitted:
+        numbered = sum(not step.routine for step in shown.omitted)
+        data["gap"] = {"before": len(shown.head), "numbered": numbered, "note": shown.note}
+    if answer.formula is None and steps:
+        data["opening"] = len(steps) - 1
     return data
 
 
@@ -91,7 +102,8 @@ def _step(step: Step, rule: int) -> Data:
     labels = {label: number for number, label in enumerate(step.responses if step.ancestry else step.sets)}
     data: Data = {"rule": rule, "sentence": [_phrase(phrase, labels) for phrase in step.sentence]}
     if step.left is not None:
-        data["equation"] = latex.equation(step.left, step.via, step.right, sets=_coloured(step))
+        data["equation"], whole = equation_latex(step.left, step.via, step.right, sets=_coloured(step))
+        data["sentence"] += [] if whole else [SHORT_STEP]
     return data | _present(routine=step.routine)
 
 
@@ -132,7 +144,7 @@ def _phrase(phrase: Phrase, labels: Mapping[str, int]) -> str | Data:
         return phrase
     if isinstance(phrase, SetName):
         return {"tex": name_latex(phrase.label)} | ({"set": labels[phrase.label]} if phrase.label in labels else {})
-    return {"tex": phrase.latex()}
+    return {"tex": phrase_latex(phrase)}
 
 
 def _rule(key: str) -> Data:

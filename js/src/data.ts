@@ -5,13 +5,14 @@ const VERSION = 1;
 
 const coordinate = v.pipe(v.number(), v.minValue(-1e8), v.maxValue(1e8));
 const length = v.pipe(coordinate, v.minValue(1));
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const flag = v.optional(v.boolean());
 const phrases = v.array(v.union([v.string(), v.object({ tex: v.string(), set: v.optional(v.number()) })]));
 
-function index(count: number, list: string) {
+function index(size: number, list: string) {
   return v.pipe(
     v.number(),
-    v.check(i => Number.isInteger(i) && i >= 0 && i < count, `not one of the ${count} ${list}`),
+    v.check(i => Number.isInteger(i) && i >= 0 && i < size, `not one of the ${size} ${list}`),
   );
 }
 
@@ -71,6 +72,8 @@ function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
     remarks: v.array(v.string()),
     ancestries: v.optional(v.array(drawing)),
     steps: v.array(step),
+    // Steps that a long derivation leaves out, and how many of them would have had a number.
+    gap: v.optional(v.object({ before: index(lists?.steps.length ?? 0, 'steps'), numbered: count, note: v.string() })),
     opening: v.optional(index(lists?.steps.length ?? 0, 'steps')),
     rules: v.array(v.object({ id: v.string(), title: v.string(), citation: v.string(), statement: phrases })),
   });

@@ -11,6 +11,7 @@ SCATTERED = [[sorted(_RANDOM.sample(range(25), _RANDOM.randint(1, 14))) for _ in
 OUTPUTS = {
     **{name: front_door() for name in ("pointer", "keys", "fold", "citation", "drag", "zoom", "colours")},
     "opening": front_door(opening=3),
+    "gap": front_door(gap={"before": 1, "numbered": 40, "note": "50 steps are left out here."}),
     "long": front_door(equation=r"\, ".join(["P(y)"] * 1200)),
     "scattered": grid(5, [step(f"case {i}", *sets) for i, sets in enumerate(SCATTERED)]),
     "large": grid(32, [step(f"node {i}.", [i], equation=f"Q_{{{i}}}") for i in range(1024)]),
@@ -186,3 +187,10 @@ def test_a_narrow_pane_stacks_the_graph_above_the_steps(notebook, card):
     graph, steps = boxes()
     notebook.page.set_viewport_size(size)
     assert steps["y"] >= graph["y"] + graph["height"]
+
+
+def test_numbering_goes_on_after_steps_that_are_left_out(card):
+    view = card("gap")
+    expect(view.element.locator(".cw-heading")).to_have_text("Derivation in 43 steps")
+    expect(view.element.locator(".cw-steps > li").nth(1)).to_have_text("50 steps are left out here.")
+    expect(view.element.locator(".cw-number:visible")).to_have_text(["1", "42", "43"])

@@ -30,13 +30,16 @@ export class StepList {
     let numbered = 0;
     const runs: StepItem[][] = [];
     for (const [index, step] of answer.steps.entries()) {
+      const gap = answer.gap?.before === index ? answer.gap : undefined;
+      if (gap) this.list.append(html('li', 'cw-gap', gap.note));
+      numbered += gap?.numbered ?? 0;
       const routine = step.routine && index !== answer.opening;
       const item = new StepItem(step, at(answer.rules, step.rule), routine ? undefined : ++numbered, () => {
         this.choose(item);
         this.reveal(item);
       });
       if (routine) {
-        if (!this.items.at(-1)?.element.hidden) runs.push([]);
+        if (gap || !this.items.at(-1)?.element.hidden) runs.push([]);
         runs.at(-1)?.push(item);
         item.element.hidden = true;
       } else if (numbered <= TYPESET_AT_ONCE) item.typeset();

@@ -1,0 +1,133 @@
+"""Mathematics for an output: whole where it can be read, and otherwise with dots in place of most of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from causalwidgets.bits import bits
+from causalwidgets.expr import latex, text
+from causalwidgets.expr.formula import Formula, Notation
+from causalwidgets.expr.nodes import ONE, Add, Branch, Named, Node, SlotEvent
+from causalwidgets.expr.printer import Printer
+from causalwidgets.variables import Term
+
+T = TypeVar("T")
+LONGEST = 12_000  # characters in an equation
+_LONGEST_PHRASE = 600  # and in a term that stands in a sentence or a drawing
+_ITEMS = 4  # a longer list keeps its first two items and its last
+_NODES = 14  # about how many are kept of each side
+_GAP = Named(0, 0, (ONE,), "…")
+
+
+class Printed(NamedTuple):
+    text: str
+    whole: bool
+
+
+def equation_latex(*sides: Formula | None, sets: Mapping[str, Sequence[str]] | None = None) -> Printed:
+    return _equation(sides, lambda: latex.equation(*sides, sets=sets), _Latex, LONGEST)
+
+
+def equation_text(*sides: Formula | None) -> Printed:
+    return _equation(sides, lambda: text.equation(*sides), _Text, LONGEST)
+
+
+def phrase_latex(phrase: Formula | Notation) -> str:
+    return _phrase(phrase, phrase.latex, _Latex)
+
+
+def phrase_text(phrase: Formula | Notation) -> str:
+    return _phrase(phrase, phrase.__str__, _Text)
+
+
+def ends(items: Sequence[T], gap: T) -> list[T]:
+    """
+    >>> "".join(ends("abcd", "…")), "".join(ends("abcde", "…"))
+    ('abcd', 'ab…e')
+    """
+    return [*items] if len(items) <= _ITEMS else [items[0], items[1], gap, items[-1]]
+
+
+def _phrase(phrase: Formula | Notation, spell: Callable[[], str], short: type[_Short]) -> str:
+    if isinstance(phrase, Formula):
+        return _equation([phrase], spell, short, _LONGEST_PHRASE).text
+    whole = spell()
+    return whole if len(whole) <= _LONGEST_PHRASE else short(phrase.scope).phrase(phrase.subject)
+
+
+def _equation(sides: Sequence[Formula | None], spell: Callable[[], str], short: type[_Short], room: int) -> Printed:
+    formulas = [side for side in sides if side is not None]
+    if _might_fit([formula.root for formula in formulas], room) and len(whole := spell()) <= room:
+        return Printed(whole, True)
+    pruned = [replace(formula, root=_prune(formula.root, _NODES)) for formula in formulas]
+    return Printed(short(formulas[0].scope, pruned).equation(), False)
+
+
+def _might_fit(stack: list[Node], room: int) -> bool:
+    """Counts symbols, which spares printing a formula that is far too long."""
+    seen = set()
+    while stack and room >= 0:
+        node = stack.pop()
+        if node not in seen:
+            seen.add(node)
+            room -= 1 + node.free.bit_count()
+            stack += () if isinstance(node, Named) else node.args
+    return room >= 0
+
+
+def _prune(node: Node, room: int) -> Node:
+    """The top of a tree. Its leaves share the room, and each level takes some, so the recursion is shallow."""
+    if not isinstance(node, Branch) or isinstance(node, Named):
+        return node
+    if room <= 1:
+        return _GAP
+    if isinstance(node, Add):
+        node = replace(node, signs=tuple(ends(node.signs, 1)))
+    args = ends(node.args, _GAP)
+    inner = sum(isinstance(arg, Branch) and arg is not _GAP for arg in args)
+    # With no terms to its name, the printer writes it out and names none of its parts.
+    return replace(node, terms=0, args=tuple(_prune(arg, (room - 1) // (inner or 1)) for arg in args))
+
+
+class _Short(Printer):
+    """Prints only the ends of each long list."""
+
+    def _ends(self, items: Sequence[T], spell: Callable[[T], str]) -> str:
+        places = ends(range(len(items)), None)
+        return ", ".join(self.ellipsis if place is None else spell(items[place]) for place in places)
+
+    def indices(self, names: list[str]) -> str:
+        return self._ends(names, str)
+
+    def phrase(self, subject: Term[int] | Sequence[int]) -> str:
+        return self.term(subject) if isinstance(subject, Term) else self._ends(subject, self._label)
+
+    def term(self, term: Term[int]) -> str:
+        def setting(to: int | Term[int]) -> str:
+            if isinstance(to, int):
+                return self._label(to)
+            name = self.name(to.variable)
+            return self.nested(name, self.world(name, self.ellipsis) if to.world else name)
+
+        name = self.name(term.variable)
+        return self.world(name, self._ends([to for _, to in term.world], setting)) if term.world else name
+
+    def _list(self, slots: int) -> str:
+        return self.phrase(bits(slots))
+
+    def _events(self, events: Sequence[SlotEvent]) -> str:
+        spell = super()._events
+        return self._ends(events, lambda event: spell([event]))
+
+    def _leaf(self, node: Node) -> str:
+        return self.ellipsis if node is _GAP else super()._leaf(node)
+
+
+class _Latex(_Short, latex.Latex):
+    pass
+
+
+class _Text(_Short, text.Text):
+    pass
