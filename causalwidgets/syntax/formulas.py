@@ -186,7 +186,7 @@ class _Parser(FactorReader):
             return self.node(op="value", of=self.datum(variable, value))
         if isinstance(value.value, str):
             raise self.tokens.error("A label is not a number, so it cannot be a factor.", start)
-        return self.node(op="number", value=value.value)
+        return self.node(op="number", value=float(value.value))  # machine integers would wrap around
 
     def is_index(self, token: str) -> bool:
         """Whether `p` or `e` is a summed value that multiplies a bracket, as in `sum_e e [P(e) - P(e | x)]`."""

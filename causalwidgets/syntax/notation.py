@@ -32,7 +32,7 @@ def plain_notation(tokens: Tokens) -> Tokens:
     """
     items = tokens.items
     placed: list[tuple[str, int]] = []
-    dropped: set[int] = set()  # the braces that close a font
+    dropped: set[int] = set()  # the braces that close a font or a tight sign
     at = 0
     while at < len(items) - 1:
         start, token = at, items[at]
@@ -41,6 +41,8 @@ def plain_notation(tokens: Tokens) -> Tokens:
             continue
         if token == "^":
             at = _primes(tokens, start, placed)
+        elif items[start : start + 3] == ["{", "=", "}"]:
+            dropped.add(start + 2)
         elif token != "\\":
             placed.append((_SIGNS.get(token, token), start))
         else:
