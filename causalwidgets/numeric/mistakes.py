@@ -67,20 +67,39 @@ def bad_adjustment(answer: Answer, plain: Plain) -> str | None:
     adjusted = given - effect.treatments - effect.strata
     weighted = [name for node in weights for name in _subjects(node)]
     summed = {plain["symbols"][index] for node in nodes for index in node.get("over", ())}
-    if not (effect.treatments | effect.strata <= given and {*weighted} <= adjusted == summed - effect.outcomes):
+    graph = answer.diagram.whole
+    if not (effect.strata <= given and {*weighted} <= adjusted == summed - effect.outcomes):
         return None
+    if not effect.treatments <= given:
+        chained = given == {*weighted} and all(node["given"].keys() == effect.treatments for node in weights)
+        return _chained(graph, effect, given) if weights and chained else None
     if missing := sorted(adjusted.difference(weighted)):
         return f"It sums over {_names(missing)} without weighting each value by its probability."
-    if fault := _bad_set(answer.diagram.whole, effect, adjusted):
+    if tilted := [node for node in weights if effect.treatments.intersection(node["given"])]:
+        return _tilted(graph, effect, tilted, len(weights))
+    if fault := _bad_set(graph, effect, adjusted):
         return fault
-    for node in weights:
-        if treatments := sorted(effect.treatments.intersection(node["given"])):
-            return (
-                f"It weights {_names(sorted(_subjects(node)))} by its distribution given {_names(treatments)}, "
-                "which puts back the confounding that adjustment takes out."
-            )
     if len(adjusted) > 1 and len(weights) > 1 and not any(adjusted.intersection(node["given"]) for node in weights):
         return f"It weights {_names(sorted(adjusted))} as if they were independent: use their joint distribution."
+    return None
+
+
+def _tilted(graph: ADMG, effect: _Effect, tilted: list[Plain], weights: int) -> str | None:
+    """Weights that are conditional on a treatment. For a mediator that may be as it should be."""
+    subjects, given = _subjects(tilted[0]), frozenset(tilted[0]["given"])
+    start = f"It weights {_names(sorted(subjects))} conditionally on {_names(sorted(given & effect.treatments))}"
+    if weights == 1 and given == effect.treatments | effect.strata:
+        return f"{start}, so the sum collapses and adjusts for nothing."
+    if graph.mask(subjects) & graph.descendants(graph.mask(effect.treatments)):
+        return None
+    return f"{start}, where an adjustment takes the distribution over all treatments."
+
+
+def _chained(graph: ADMG, effect: _Effect, mediators: frozenset[str]) -> str | None:
+    """Σ_m P(m | x) P(y | m): the front door without its inner adjustment."""
+    if path := _open_back_door(graph, graph.mask(mediators), graph.mask(effect.outcomes), 0):
+        names = _names(sorted(mediators))
+        return f"It takes conditioning on {names} for setting {names}, but the back-door path {path[0]} is open."
     return None
 
 
