@@ -137,3 +137,16 @@ def test_repeated_inner_terms_cost_no_exponential_time():
     result = cw.Result(Answer(graph, query, Sources()))
     assert result.steps[-1].right == result.formula
     assert len(result.query.latex()) < 10_000
+
+
+@pytest.mark.parametrize(
+    ("graph", "query", "terms"),
+    [
+        ("D -> T -> M; S -> N", "P(N[S=S]=1 | T[D=1]=1, M=0)", 1),
+        ("Y -> D -> {H J} -> K; Y -> {J K}; Y <-> J", "P(K[J=J, Y=Y]=1 | J[Y=1]=0, K[D=D]=1)", 0),
+    ],
+)
+def test_evidence_cancels_in_whatever_order_its_worlds_come(graph, query, terms):
+    result = cw.identify(graph, query)
+    assert result.formula.terms == terms
+    check_derivation(result.graph, result)

@@ -93,7 +93,7 @@ def reduce(graph: ADMG, scope: Scope, events: Events, equalities: Equalities) ->
 
 def _factors(graph: ADMG, reduced: Reduced) -> tuple[CtfFactor, ...]:
     own: dict[int, list[Response]] = {}
-    for response in reduced.responses:
+    for response in sorted(reduced.responses):  # so that equal factors compare equal, whichever world came first
         own.setdefault(response.variable, []).append(response)
     components = graph.districts(mask_of(own))
     return tuple(CtfFactor(c, tuple(response for v in bits(c) for response in own[v])) for c in components)
