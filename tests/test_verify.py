@@ -129,11 +129,23 @@ def test_a_node_with_many_confounders():
     assert differ(graph, "P(Y | do(X))", "P(Y | X)")
 
 
-def test_what_cannot_be_checked_is_not_passed():
-    found = verify(cw.identify(" ; ".join(f"Z{i} -> {{X Y}}" for i in range(40)) + "; X -> Y", "P(Y | do(X))").answer)
+@pytest.mark.parametrize("size", [40, 300])
+def test_what_cannot_be_checked_is_not_passed(size):
+    found = verify(cw.identify(" ; ".join(f"Z{i} -> {{X Y}}" for i in range(size)) + "; X -> Y", "P(Y | do(X))").answer)
     assert not found
     assert not found.failures
     assert re.search(r"The formula and \d+ equations? could not be checked \(step 1.*limit", repr(found))
+
+
+def test_steps_beyond_the_limit_on_work_are_counted(monkeypatch):
+    answer = cw.identify(napkins(10), "P(Y | do(X))").answer
+    whole = verify(answer)
+    monkeypatch.setattr("causalwidgets.numeric.verify._WORK", 2_000_000)
+    found = verify(answer)
+    assert not found
+    assert found.held[0] == "the formula"
+    assert (*found.held, *(item.what for item in found.unchecked)) == whole.held
+    assert repr(found).endswith("The limit on work was reached.")
 
 
 @pytest.mark.parametrize("options", [{"models": 0}, {"seed": -1}, {"seed": "a"}])

@@ -14,7 +14,7 @@ from causalwidgets.errors import CausalError
 from causalwidgets.expr.plain import Plain
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.graph.projection import project
-from causalwidgets.numeric.contraction import Tensor, TooLargeError, sizes_of
+from causalwidgets.numeric.contraction import OVERHEAD, Tensor, TooLargeError, sizes_of, spend
 from causalwidgets.numeric.model import Model
 from causalwidgets.numeric.tensors import Label, free_symbols, mentions
 
@@ -52,6 +52,8 @@ def compare(diagram: Diagram, left: Plain, right: Plain, seed: int = 0, models: 
     equation = _Equation(left, right)
     if unknown := [variable for variable in equation.constants if variable not in diagram.whole.index]:
         raise CausalError(f"The graph has no variable {unknown[0]}.")
+    if len(equation.constants) > MAX_VARIABLES:
+        raise TooLargeError(f"This is about {len(equation.constants):,} variables. The limit is {MAX_VARIABLES}.")
     graphs = [diagram] if len(diagram.nodes) <= _SMALL else _reductions(diagram, list(equation.constants))
     rng = np.random.default_rng(seed)
     gaps: list[float] = []
@@ -140,15 +142,16 @@ def _try(
     equation: _Equation, graphs: Sequence[Diagram], rng: np.random.Generator, spare: bool
 ) -> Disagreement | float | None:
     """The test in one random model: the first of the graphs, and then the most states and values, that fits."""
-    refusal = TooLargeError(f"It is about more than {MAX_VARIABLES} variables.")
+    refusals = []
     for graph in graphs:
         for more, cells in _efforts(equation, spare):
+            spend(OVERHEAD * (4 * len(graph.nodes) + sum(len(side["nodes"]) for side in equation.sides)))
             try:
                 model = Model.random(graph, int(rng.integers(2**32)), levels=equation.levels(rng, more))
                 return equation.test(model, rng, cells)
             except TooLargeError as error:
-                refusal = error
-    raise refusal
+                refusals.append(error.message)
+    raise TooLargeError(refusals[-1])
 
 
 def _efforts(equation: _Equation, spare: bool) -> Iterator[tuple[bool, int]]:

@@ -7,7 +7,9 @@ Arrays of objects (fractions, sympy expressions) stay exact.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -22,10 +24,33 @@ from causalwidgets.errors import CausalError
 
 Array = NDArray[Any]
 MAX_CELLS = 2**24  # in any one table
+OVERHEAD = 5000  # what handling one more table costs, in cells
+_left: ContextVar[float] = ContextVar("left", default=float("inf"))
 
 
 class TooLargeError(CausalError):
     """A computation that would not fit in memory."""
+
+
+class OutOfWorkError(CausalError):
+    """A computation that has used up its `allowance`."""
+
+
+@contextmanager
+def allowance(cells: int) -> Iterator[None]:
+    """Within it, `OutOfWorkError` ends any computation once they have handled this many cells in all."""
+    token = _left.set(cells)
+    try:
+        yield
+    finally:
+        _left.reset(token)
+
+
+def spend(cells: int) -> None:
+    """Count work against the `allowance`, if there is one."""
+    _left.set(_left.get() - cells)
+    if _left.get() < 0:
+        raise OutOfWorkError("The limit on work was reached.")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -112,6 +137,7 @@ def contract(factors: Sequence[Tensor], over: Collection[str] = ()) -> Tensor:
 
 def _plan(factors: Sequence[Tensor], over: Collection[str]) -> list[tuple[list[int], set[str]]]:
     """Which two factors to multiply next, and the axes that can then be summed. Their product goes last."""
+    spend(OVERHEAD * len(factors))
     sizes = sizes_of(factors)
     check_size(size for axis, size in sizes.items() if axis not in over)
     number = {axis: place for place, axis in enumerate(sizes)}  # the order of a set of strings varies between runs
@@ -141,6 +167,8 @@ def _pair(a: Tensor, b: Tensor, summed: set[str]) -> Tensor:
     stack, inner = [axis for axis in shared if axis not in summed], [axis for axis in shared if axis in summed]
     rows, columns = ([axis for axis in t.axes if axis not in shared and axis not in summed] for t in (a, b))
 
+    spend(a.array.size + b.array.size + prod(sizes[axis] for axis in (*stack, *rows, *columns)))
+
     def matrices(tensor: Tensor, array: Array, *groups: list[str]) -> Array:
         alone = [axis for axis in tensor.axes if axis in summed and axis not in shared]
         moved = array.transpose([tensor.axes.index(axis) for group in (*groups, alone) for axis in group])
@@ -164,6 +192,7 @@ def _pair(a: Tensor, b: Tensor, summed: set[str]) -> Tensor:
 def _aligned(tensors: Sequence[Tensor]) -> tuple[tuple[str, ...], list[Array]]:
     sizes = sizes_of(tensors)
     check_size(sizes.values())
+    spend(len(tensors) * prod(sizes.values()))
     axes = tuple(sizes)
     return axes, [tensor.along(axes) for tensor in tensors]
 

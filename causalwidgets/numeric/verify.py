@@ -9,10 +9,13 @@ from typing import NamedTuple
 from causalwidgets.derivation.words import agree, listed
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
+from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
 from causalwidgets.numeric.compare import Disagreement, check_options, compare
+from causalwidgets.numeric.contraction import OutOfWorkError, allowance
 
 _FORMULA = "the formula"
+_WORK = 400_000_000  # cells for each model: some seconds
 
 
 class Failure(NamedTuple):
@@ -64,22 +67,32 @@ def verify(answer: Answer, seed: int = 0, models: int = 3) -> Verification:
     """Check that the formula has the query's value, and that each equation of the derivation is true."""
     check_options(seed, models)
     held, failures, unchecked, gap = [], [], [], 0.0
-    for what, left, others in _claims(answer):
-        outcomes: list[Disagreement | float] = []
-        reason = None
-        for right in others:
+    claims = _claims(answer)
+    with allowance(_WORK * models):
+        for what, left, others in claims:
             try:
-                outcomes.append(compare(answer.diagram, left.to_dict(), right.to_dict(), seed, models))
+                found = _check(answer.diagram, left, others, seed, models)
             except CausalError as error:
-                reason = error.message
-        if wrong := [found for found in outcomes if isinstance(found, Disagreement)]:
-            failures.append(Failure(what, wrong[0]))
-        elif reason:
-            unchecked.append(Unchecked(what, reason))
-        else:
-            held.append(what)
-            gap = max(gap, *(found for found in outcomes if isinstance(found, float)))
+                unchecked.append(Unchecked(what, error.message))
+                if isinstance(error, OutOfWorkError):
+                    unchecked += [Unchecked(name, error.message) for name, _, _ in claims]
+            else:
+                if isinstance(found, Disagreement):
+                    failures.append(Failure(what, found))
+                else:
+                    held.append(what)
+                    gap = max(gap, found)
     return Verification(models, tuple(held), tuple(failures), tuple(unchecked), gap)
+
+
+def _check(diagram: Diagram, left: Formula, others: list[Formula], seed: int, models: int) -> Disagreement | float:
+    plain, gap = left.to_dict(), 0.0
+    for right in others:
+        found = compare(diagram, plain, right.to_dict(), seed, models)
+        if isinstance(found, Disagreement):
+            return found
+        gap = max(gap, found)
+    return gap
 
 
 def _claims(answer: Answer) -> Iterator[tuple[str, Formula, list[Formula]]]:
@@ -88,7 +101,7 @@ def _claims(answer: Answer) -> Iterator[tuple[str, Formula, list[Formula]]]:
         yield _FORMULA, answer.question, [answer.formula]
     for number, step in enumerate(answer.steps, 1):
         if step.left is not None:
-            yield f"step {number} ({step.rule})", step.left, [side for side in (step.via, step.right) if side]
+            yield f"step {number} ({step.rule})", step.left, [side for side in (step.right, step.via) if side]
     for part in answer.parts:
         if part.formula is not None and part.query.name:
             yield f"the part {part.query.name.label}", part.question, [part.formula]

@@ -10,7 +10,17 @@ import numpy as np
 
 from causalwidgets.expr.plain import Plain
 from causalwidgets.expr.traverse import fold
-from causalwidgets.numeric.contraction import Array, Tensor, check_size, contract, divide, eliminate, select
+from causalwidgets.numeric.contraction import (
+    OVERHEAD,
+    Array,
+    Tensor,
+    check_size,
+    contract,
+    divide,
+    eliminate,
+    select,
+    spend,
+)
 from causalwidgets.numeric.tensors import Levels, amounts, index, same
 
 _Index = str | int  # an axis, or one state
@@ -125,6 +135,7 @@ class Worlds:
         table = select(self._mechanisms[variable].table, [seen.get(cause, cause) for cause in inputs])
         size = len(self._levels[variable])
         check_size([*table.array.shape, size])
+        spend(OVERHEAD + table.array.size * size)
         indicator = np.eye(size, dtype=self._dtype)[table.array]
         axes = list(table.axes)
         for name in table.axes:
