@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from causalwidgets.bits import bits
 from causalwidgets.expr import latex, text
 from causalwidgets.expr.formula import Formula, Notation
-from causalwidgets.expr.nodes import ONE, Add, Branch, Named, Node, SlotEvent
+from causalwidgets.expr.nodes import ONE, Add, Branch, Counterfactual, Named, Node, Product, SlotEvent
 from causalwidgets.expr.printer import Printer
 from causalwidgets.variables import Term
 
@@ -73,6 +73,8 @@ def _might_fit(stack: list[Node], room: int) -> bool:
         if node not in seen:
             seen.add(node)
             room -= 1 + node.free.bit_count()
+            if isinstance(node, Counterfactual):
+                room -= sum(len(term.world) for term, _ in node.of + node.given)
             stack += () if isinstance(node, Named) else node.args
     return room >= 0
 
@@ -87,8 +89,11 @@ def _prune(node: Node, room: int) -> Node:
         node = replace(node, signs=tuple(ends(node.signs, 1)))
     args = ends(node.args, _GAP)
     inner = sum(isinstance(arg, Branch) and arg is not _GAP for arg in args)
+    kept = tuple(_prune(arg, (room - 1) // (inner or 1)) for arg in args)
+    if isinstance(node, Product) and all(arg is _GAP for arg in kept):
+        return _GAP
     # With no terms to its name, the printer writes it out and names none of its parts.
-    return replace(node, terms=0, args=tuple(_prune(arg, (room - 1) // (inner or 1)) for arg in args))
+    return replace(node, terms=0, args=kept)
 
 
 class _Short(Printer):
