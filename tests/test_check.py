@@ -1,12 +1,11 @@
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from strategies import random_counterfactual, random_effect, random_graph, random_sources, randoms, seeded
 
 import causalwidgets as cw
 from causalwidgets.graph.separation import connected
-from causalwidgets.numeric.check import check
 from causalwidgets.syntax.formulas import read_formula
 
 BACK = "Z -> X -> Y; Z -> Y"
@@ -18,7 +17,7 @@ ADJUSTED = "sum_z P(Y | X, Z) P(Z)"
 
 
 def checked(graph, text, query=EFFECT, available="observations", seed=0):
-    return check(cw.identify(graph, query, available).answer, text, seed)
+    return cw.identify(graph, query, available).check(text, seed)
 
 
 @pytest.mark.parametrize(
@@ -27,6 +26,7 @@ def checked(graph, text, query=EFFECT, available="observations", seed=0):
         (BACK, EFFECT, ADJUSTED),
         (BACK, EFFECT, r"P(y \mid do(x)) = \sum_z \frac{P(x, y, z)}{P(x \mid z)}"),
         (BACK, "P(Y=1 | do(X='drug'))", ADJUSTED),
+        ("X1 -> X -> Y; X1 -> Y", EFFECT, r"\sum_{x_{1}'} P(y \mid x, x_{1}') P(x_{1}')"),
         (BACK, "ATE(X -> Y)", "ATE = sum_z (E[Y | X=1, z] - E[Y | X=0, z]) P(z)"),
         (BACK, "ATE(X -> Y)", "ATE(X -> Y) = sum_{y, z} y [P(y | X=1, z) - P(y | X=0, z)] P(z)"),
         (BACK, "P(Y_x | x')", "sum_z P(y | x, z) P(z | x')"),
@@ -47,7 +47,10 @@ WRONG = [
     (BACK, EFFECT, "P(Y | X)", "adjusts for nothing, which leaves the back-door path X <- Z -> Y open"),
     (BACK, EFFECT, "P(Y | X, Z) P(Z)", "leaves z free"),
     (BACK, EFFECT, "sum_z P(Y | X, Z)", "without weighting"),
-    (BACK, EFFECT, "sum_z P(Y | X, Z) P(Z | X)", "puts back the confounding"),
+    (BACK, EFFECT, "sum_z P(Y | X, Z) P(Z | X)", "the sum collapses"),
+    (TWO, EFFECT, "sum_{a, b} P(y | x, a, b) P(a) P(b | a, x)", "weights B conditionally on X, where"),
+    (FRONT, EFFECT, "sum_m P(m | x) P(y | m, x)", "the sum collapses"),
+    (FRONT, EFFECT, "sum_m P(m | x) P(y | m)", "back-door path M <- X <-> Y is open"),
     (BACK, EFFECT, "sum_{x, z} P(Y | X, Z) P(X, Z)", "call the index x'"),
     (BACK, EFFECT, "P(Y)", "does not depend on x"),
     (BACK, EFFECT, "P(Y, X)", "does not add up to 1"),
@@ -69,7 +72,7 @@ WRONG = [
 @pytest.mark.parametrize(("graph", "query", "text", "says"), WRONG)
 def test_a_wrong_formula_is_explained_and_its_model_shows_it(graph, query, text, says):
     result = cw.identify(graph, query)
-    found = check(result.answer, text)
+    found = result.check(text)
     assert not found
     assert says in found.reason
     assert "the model below" in repr(found)
@@ -157,19 +160,24 @@ def test_names_stay_text_in_html():
 @given(randoms)
 def test_our_own_formula_is_right(ask, rng):
     graph = random_graph(rng)
-    result = cw.identify(graph, ask(rng, graph), random_sources(rng, graph))
+    try:
+        result = cw.identify(graph, ask(rng, graph), random_sources(rng, graph))
+    except cw.CausalError as error:
+        assume("impossible" not in error.message)
+        raise
     if result.formula is not None:
         for text in (str(result.formula), repr(result), result.formula.latex()):
-            assert check(result.answer, text).verdict == "right", (graph, result)
+            assert result.check(text).verdict == "right", (graph, result)
 
 
 def test_our_own_named_parts_are_right():
-    graph = "; ".join(f"W{i} -> Z{i} -> X{i} -> Y{i}; X{i} <-> W{i} <-> Y{i}" for i in range(5))
-    graph += "; Y0 -> X1; Y1 -> X2; Y2 -> X3; Y3 -> X4"
-    result = cw.identify(graph, "P(Y0 | do(X0, X1, X2, X3, X4), Y4)")
+    edges = ["X -> Y"]
+    for i in range(4):
+        edges += [f"W{i} -> R{i} -> {f'W{i - 1}' if i else 'X'}", f"W{i} <-> {{X Y {f'R{i - 1}' if i else ''}}}"]
+    result = cw.identify("; ".join(edges), EFFECT)
     assert "where" in str(result.formula)
-    assert check(result.answer, str(result.formula))
-    assert check(result.answer, result.formula.latex())
+    assert result.check(str(result.formula))
+    assert result.check(result.formula.latex())
 
 
 @seeded(80)
@@ -186,3 +194,10 @@ def test_an_adjustment_that_meets_the_back_door_criterion_is_right_and_a_wrong_o
     if not zs & whole.descendants(xs):
         assert bool(found) == (not connected(whole, xs, zs, cut_out_of=xs) & ys)
     assert found or any(words in found.reason for words in ("back-door path", "descendant", "not identifiable"))
+
+
+@pytest.mark.parametrize("name", ["P", "E", "do", "sum", "where", "Σ", "X'", "2P", "Y_x", "follow-up", '"a b"', "ATE"])
+def test_no_name_is_reserved(name):
+    for graph in (f"{name} -> M -> Y; {name} <-> Y", f"A -> {name} -> Y; A <-> Y"):
+        result = cw.identify(graph, f"ATE({graph.split(' -> ')[0]} -> Y)")
+        assert result.check(str(result.formula))

@@ -9,7 +9,7 @@ from causalwidgets.expr.plain import VERSION, Plain
 from causalwidgets.expr.text import constant_text
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.query import Event, Probability, Quantity, Query, Setting
-from causalwidgets.syntax.names import shown
+from causalwidgets.syntax.names import shown, stems
 from causalwidgets.syntax.queries import QueryReader
 from causalwidgets.syntax.tokens import Tokens
 from causalwidgets.variables import Constant, Symbol, Term, Value, subterms
@@ -59,6 +59,16 @@ class FactorReader(QueryReader):
 
     def plain(self) -> None:
         """No short cut: a bare name's value depends on where it stands."""
+
+    def observed(self, name: str, at: int) -> tuple[str, str]:
+        """As in a query, but a name is refused where a printed formula could mean another variable by it."""
+        variable, mark = super().observed(name, at)
+        rivals = [other for stem in stems(name) if (other := self.names.owners.get(stem, variable)) != variable]
+        if rivals and self.items[self.at] not in ("=", "["):
+            advice = f"Write the variable and its value, as in {shown(variable)}={shown(self.symbols[variable])}."
+            message = f"{shown(name)} could be a value of {shown(variable)} or of {shown(rivals[0])}. {advice}"
+            raise self.tokens.error(message, at)
+        return variable, mark
 
     def stated(self, variable: str, mark: str, start: int) -> Value:
         bare = not mark and self.items[self.at] != "=" and self.name(start) != self.symbols[variable]

@@ -42,7 +42,7 @@ def read_formula(text: str, diagram: Diagram, query: Query) -> Typed:
     """Read a formula that is offered as the answer to a query."""
     if len(text) > MAX_LENGTH:
         raise CausalError(f"The formula has {len(text):,} characters. The limit is {MAX_LENGTH:,}.")
-    tokens = plain_notation(Tokens(text))
+    tokens = plain_notation(Tokens(text), {*diagram.symbols, *diagram.symbols.values()})
     if tokens.items[0] == END:
         raise CausalError(f"The formula is empty. Type one such as {EXAMPLE}")
     return _Parser(_spaced(tokens, diagram), diagram, query).formula(query)
@@ -55,7 +55,8 @@ def _spaced(tokens: Tokens, diagram: Diagram) -> Tokens:
     placed: list[tuple[str, int]] = []
     for at, token in enumerate(items[:-1]):
         pieces = [token]
-        if is_word(token) and not names.reads(token, at) and not _DECIMAL.fullmatch(token):
+        braced_sum = token[-1:] == "_" and token[:-1] in _SUMS and items[at + 1] == "{"
+        if is_word(token) and (braced_sum or not names.reads(token, at)) and not _DECIMAL.fullmatch(token):
             pieces = []
             if (number := _DECIMAL.match(token)) and items[at - 1] != "=":
                 pieces, token = [number[0]], token[number.end() :]
@@ -251,6 +252,14 @@ class _Parser(FactorReader):
         start = self.at
         token = self.items[start]
         label = is_quoted(token) and not self.names.lookup(self.name(start), start)
+        if (
+            token in self.symbols
+            and _DECIMAL.fullmatch(token)
+            and (token in self.bound or self.items[start + 1] == "=")
+        ):
+            raise self.tokens.error(
+                f'{token} could be a number or a variable. Write {float(token)} or "{token}".', start
+            )
         if label or token in SIGNS or _DECIMAL.fullmatch(token):
             return "", self.value(next(iter(self.symbols)))
         variable, symbol = self.index()

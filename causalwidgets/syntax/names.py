@@ -54,6 +54,11 @@ def needs_quotes(tokens: Tokens, first: int, last: int, otherwise: str = "") -> 
     return tokens.error(f"Put a name with spaces in quotes: {name}.{otherwise}", first, last)
 
 
+def stems(name: str) -> list[str]:
+    """The name, and then the same with one prime fewer at a time."""
+    return [name[:cut] for cut in range(len(name), len(name.rstrip("'")) - 1, -1)]
+
+
 def _fold(name: str) -> str:
     return tidy(name).casefold()
 
@@ -68,7 +73,7 @@ class Names:
         self._spellings: dict[tuple[str, str], Symbol] = {}
 
     @cached_property
-    def _owners(self) -> dict[str, str]:
+    def owners(self) -> dict[str, str]:
         return {symbol: variable for variable, symbol in self.symbols.items()}
 
     @cached_property
@@ -81,8 +86,8 @@ class Names:
     def _find(self, name: str, at: int) -> str | None:
         if name in self.symbols:
             return name
-        if name in self._owners:
-            return self._owners[name]
+        if name in self.owners:
+            return self.owners[name]
         matches = self._folded.get(_fold(name), [])
         matches = [match for match in matches if tidy(match) == name] or matches
         if len(matches) > 1:
@@ -92,13 +97,13 @@ class Names:
     def lookup(self, name: str, at: int) -> tuple[str, str] | None:
         """The variable that `X`, `x`, `x'` or `x0` is about, and its mark: the number and primes after its name."""
         stem = name.rstrip("'")
-        for candidate in dict.fromkeys((name, stem)):
+        for candidate in stems(name):
             if (variable := self._find(candidate, at)) is not None:
                 return variable, name[len(candidate) :]
         own = stem.rstrip(_DIGITS)
         for candidate in (own, own.removesuffix("_")) if own != stem else ():
-            if candidate in self._owners:
-                return self._owners[candidate], name[len(candidate) :]
+            if candidate in self.owners:
+                return self.owners[candidate], name[len(candidate) :]
         return None
 
     def resolve(self, name: str, at: int) -> tuple[str, str]:
@@ -141,6 +146,6 @@ class Names:
     def _claim(self, symbol: str, variable: str, at: int) -> None:
         """Check that a symbol would not be read as the value of another variable."""
         stem = symbol.rstrip("'")
-        owner = self._owners.get(symbol) or self._owners.get(stem) or self._numbered.setdefault(stem, variable)
-        if owner != variable and (symbol in self._owners or not variable.endswith("'")):
+        owner = self.owners.get(symbol) or self.owners.get(stem) or self._numbered.setdefault(stem, variable)
+        if owner != variable and (symbol in self.owners or not variable.endswith("'")):
             raise self.tokens.error(f"{shown(symbol)} is a value of {shown(owner)}, not of {shown(variable)}.", at)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 
 from causalwidgets.syntax.tokens import Tokens, clip, is_word
 
@@ -24,8 +25,10 @@ _FONTS = frozenset(("text", "textrm", "textit", "mathrm", "mathit", "mathbf", "m
 _COMMAND = re.compile(r"([A-Za-z]+|.?)(.*)", re.DOTALL)
 
 
-def plain_notation(tokens: Tokens) -> Tokens:
+def plain_notation(tokens: Tokens, known: Container[str] = ()) -> Tokens:
     r"""The tokens without line breaks, fonts and spacing, and with one spelling for each sign.
+
+    `w_{1}` becomes `w1` if that is among the `known` names, and otherwise `w_1`.
 
     >>> plain_notation(Tokens(r"\sum_z \mathrm{P}\left(y \mid x^{\prime}\right) · 2")).items[:-1]
     ['∑', '_z', 'P', '(', 'y', '|', "x'", ')', '*', '2']
@@ -41,6 +44,12 @@ def plain_notation(tokens: Tokens) -> Tokens:
             continue
         if token == "^":
             at = _primes(tokens, start, placed)
+        elif not token.strip("'") and items[start - 1] == "}" and placed:
+            placed[-1] = placed[-1][0] + token, placed[-1][1]
+        elif _is_numbered(items[start : start + 4], known):
+            short = token[:-1] + items[at + 1]
+            placed.append((short if short in known else token + items[at + 1], start))
+            at += 3
         elif items[start : start + 3] == ["{", "=", "}"]:
             dropped.add(start + 2)
         elif token != "\\":
@@ -57,6 +66,14 @@ def plain_notation(tokens: Tokens) -> Tokens:
             else:
                 raise tokens.error(f"Cannot read the command \\{clip(command)}.", start, start + 1)
     return tokens.rewritten([pair for pair in placed if pair[0]], len(items) - 1)
+
+
+def _is_numbered(items: list[str], known: Container[str]) -> bool:
+    """Whether the tokens are a name and its number, as in `w_{1}`. A variable called 1 would be a subscript."""
+    match items:
+        case [name, "{", number, "}"]:
+            return name.endswith("_") and name != "_" and number.isdigit() and number not in known
+    return False
 
 
 def _primes(tokens: Tokens, start: int, placed: list[tuple[str, int]]) -> int:

@@ -48,6 +48,7 @@ _TOKEN = re.compile(
     ( [\n;,()|=\[\]{{}}] | -> | [A-Za-z]\w*(?=[ \n;,)])  # the commonest tokens come first
     | o (?<=[\w"'][ ]o) -+> (?=[ ]+[\w"']) | <-+o (?=[ ]+[\w"'])  # a circle mark between two names
     | \.?{_WORD}
+    | (?<=\}}) '+ (?![\w'])  # the primes of w_{{1}}'
     | (?:[<@][{_INVISIBLE}]*)? [{_DASHES}][{_DASHES}{_INVISIBLE}]* [>@]?
     | (?:{_QUOTED}) [{_PRIMES}]*
     | ["'{_DOUBLE_QUOTES}{_SINGLE_QUOTES}] .*  # a quote that is never closed

@@ -134,3 +134,12 @@ def test_a_bare_variable_with_two_values_is_refused():
 def test_limits(text, says):
     with pytest.raises(cw.CausalError, match=says):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("graph", "text"), [("E -> e", "P(e_2 | e)"), ("X -> X'", "P(x'')"), ("100 -> Y", "1[100 = 1]")]
+)
+def test_a_name_with_two_readings_is_refused(graph, text):
+    result = cw.identify(graph, f"P({graph.split()[0]})")
+    with pytest.raises(cw.CausalError, match="could be a"):
+        read_formula(text, result.graph, result.answer.query)
