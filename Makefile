@@ -34,7 +34,7 @@ lint: $(INSTALLED) $(MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-logo
+	$(BIN)/lint-imports --no-logo --no-cache
 	cd js && npm run --silent lint && npm run --silent typecheck
 
 bench: $(PEERS)

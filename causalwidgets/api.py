@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
@@ -13,6 +13,10 @@ from causalwidgets.graph.diagram import Diagram, Edge
 from causalwidgets.identify.answer import METHODS, Answer, Verdict
 from causalwidgets.identify.witness import Witness
 from causalwidgets.syntax.cell import read_diagram, read_query, read_sources
+
+if TYPE_CHECKING:
+    from causalwidgets.numeric.check import Check
+    from causalwidgets.numeric.verify import Verification
 
 
 class Graph(Diagram):
@@ -112,8 +116,20 @@ class Result:
         """For a decomposition, the effects that it splits the query into, by name."""
         return {part.query.name.label: Result(part) for part in self.answer.parts if part.query.name}
 
+    def verify(self, seed: int = 0, models: int = 3) -> Verification:
+        """Check the formula, and every equation of the derivation, in random exact models of the graph."""
+        from causalwidgets.numeric.verify import verify
+
+        return verify(self.answer, seed, models)
+
+    def check(self, formula: str, seed: int = 0) -> Check:
+        """Say whether your own formula, such as "sum_z P(Y | X, Z) P(Z)", is right, or show a model where not."""
+        from causalwidgets.numeric.check import check
+
+        return check(self.answer, _text("The formula", formula), seed)
+
     def __repr__(self) -> str:
-        return text.equation(self.query, self.formula) + ("" if self.identifiable else f": {self.verdict}")
+        return text.equation(*self.answer.headline) + ("" if self.identifiable else f": {self.verdict}")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         from causalwidgets.render.bundle import answer_bundle

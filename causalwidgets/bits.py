@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import compress, count
 from typing import TypeVar
 
 T = TypeVar("T")
+_WORD = 1 << 32
+_DIGITS = bytes.maketrans(b"01", b"\0\1")
 
 
 def bits(mask: int) -> list[int]:
@@ -13,7 +16,11 @@ def bits(mask: int) -> list[int]:
 
     >>> bits(0b1101)
     [0, 2, 3]
+    >>> bits(2**40 - 2) == list(range(1, 40))
+    True
     """
+    if mask > _WORD and mask.bit_count() * 8 > mask.bit_length():  # one pass over the digits, for a large, dense set
+        return list(compress(count(), bin(mask)[:1:-1].encode().translate(_DIGITS)))
     found = []
     while mask:
         member = mask.bit_length() - 1

@@ -62,6 +62,13 @@ class Answer:
             root = Named(root.free, 0, (root,), self.query.name.label)
         return Formula(root, self.problem.scope)
 
+    @property
+    def headline(self) -> tuple[Formula, Formula | None]:
+        """The question and what it equals: its formula or, for a named effect that has none, its definition."""
+        if self.formula is None and self.query.name:
+            return self.question, Formula(self.question.root.args[0], self.problem.scope)
+        return self.question, self.formula
+
     @cached_property
     def reading(self) -> str:
         return read_aloud(self.query)

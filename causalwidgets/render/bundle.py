@@ -20,7 +20,7 @@ def graph_bundle(diagram: Diagram) -> dict[str, Any]:
 def answer_bundle(answer: Answer) -> dict[str, Any]:
     figure = Figure(answer.diagram, answer.roles)
     verdict = "" if answer.formula is not None else rf"\quad \text{{({answer.verdict})}}"
-    equation, whole = equation_latex(answer.question, answer.formula)
+    equation, whole = equation_latex(*answer.headline)
     note = "" if whole else r"\quad \text{(abridged: the result's query and formula hold the whole)}"
     return {
         MIME_TYPE: view_data(figure, answer),

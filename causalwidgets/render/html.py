@@ -38,7 +38,7 @@ def answer_html(figure: Figure, answer: Answer) -> str:
     shown = excerpt(answer.steps, _step, MAX_STEPS, _ROOM)
     resumed = len(shown.head) + len(shown.omitted) + 1
     gap = f'</ol><p>{shown.note}</p><ol start="{resumed}">' if shown.omitted else ""
-    equation = equation_latex(answer.question, answer.formula)
+    equation = equation_latex(*answer.headline)
     remarks = [*answer.remarks, *([] if equation.whole else [SHORT_FORMULA])]
     return (
         f"<div><p><strong>{answer.verdict.capitalize()}.</strong> {_text(answer.reading)}</p>"

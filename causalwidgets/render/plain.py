@@ -29,7 +29,7 @@ def graph_text(diagram: Diagram) -> str:
 
 def answer_text(answer: Answer) -> str:
     """The verdict, then the formula or the reason that there is none."""
-    equation, whole = equation_text(answer.question, answer.formula)
+    equation, whole = equation_text(*answer.headline)
     lines = [f"{answer.verdict.capitalize()}: {equation}", *answer.remarks, *([] if whole else [SHORT_FORMULA])]
     if answer.formula is None and answer.steps:
         sentence = answer.steps[-1].sentence

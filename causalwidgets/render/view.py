@@ -81,7 +81,7 @@ def _answer(answer: Answer) -> Data:
 
     shown = excerpt(answer.steps, render, MAX_STEPS, _ROOM)
     steps = [step for step, _ in shown.head + shown.tail]
-    equation = equation_latex(answer.question, answer.formula)
+    equation = equation_latex(*answer.headline)
     data: Data = {
         "verdict": answer.verdict,
         "equation": equation.text,

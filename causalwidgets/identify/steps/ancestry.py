@@ -24,15 +24,17 @@ class Ancestors:
         arrows: dict[tuple[Response, Response], None] = {}
         for settings, world in sorted(reduced.worlds.items(), key=lambda item: len(item[0])):
             fixed = graph.mask(name for name, _ in settings)
+            pairs = self._pairs(fixed, world)
             reaching = [0] * len(graph.names)  # the settings that reach each variable (Definition 3)
             for variable, response in world.responses.items():
                 parents = graph.parents[variable]
                 reaching[variable] = parents & fixed | union(reaching, parents & ~fixed)
-                term = self._term(variable, reaching[variable], world)
+                members = bits(reaching[variable])
+                term: Term[int] = Term(graph.names[variable], tuple(map(pairs.__getitem__, members)))
                 self.events[term, response.slot] = None
                 self.responses[term] = response
                 if response not in self.shown:
-                    own = tuple(world.values[setting] for setting in bits(reaching[variable]))
+                    own = tuple(map(world.values.__getitem__, members))
                     label = Notation(own, scope) if own else None
                     self.shown[response] = step.Response(term.variable, Notation(term, scope), label)
                 arrows.update(((cause, response), None) for cause in self._causes(settings, parents))
@@ -43,14 +45,14 @@ class Ancestors:
     def unnested(self, term: Term[int]) -> SlotEvent:
         """The term with each inner one replaced by its value, and the term's own value."""
         variable, world = self._graph.index[term.variable], self._reduced.worlds[term.world]
-        return self._term(variable, self._graph.mask(name for name, _ in term.world), world), world.values[variable]
+        pairs = self._pairs(self._graph.mask(name for name, _ in term.world), world)
+        return Term(term.variable, tuple(pairs.values())), world.values[variable]
 
     def response(self, term: Term[int]) -> Response:
         return self._reduced.worlds[term.world].responses[self._graph.index[term.variable]]
 
-    def _term(self, variable: int, settings: int, world: World) -> Term[int]:
-        names = self._graph.names
-        return Term(names[variable], tuple((names[setting], world.values[setting]) for setting in bits(settings)))
+    def _pairs(self, settings: int, world: World) -> dict[int, tuple[str, int]]:
+        return {setting: (self._graph.names[setting], world.values[setting]) for setting in bits(settings)}
 
     def _causes(self, settings: Settings, parents: int) -> list[Response]:
         lenders = {self._graph.index[name]: to.world for name, to in settings if isinstance(to, Term)}
