@@ -80,6 +80,21 @@ def _classify(problem: Problem, solution: Solution) -> None:
         solution.settled = solution.conditional.events
 
 
+def find_obstacle(problem: Problem, solution: Solution) -> Stuck | CtfFactor | None:
+    """What keeps a prepared solution from a formula, on the graph alone."""
+    if solution.node is not None:
+        return None
+    if solution.conditional:
+        if inconsistent := solution.conditional.inconsistent(problem.scope):
+            return inconsistent
+        factorisation = solution.conditional.factorisation(problem.scope)
+    elif solution.effect:
+        part, effect = reduce_effect(problem.graph, solution.effect)
+        factorisation = factorise(problem.graph, effect, part)
+    descents = find_descents(problem.graph, factorisation, problem.available)
+    return descents if isinstance(descents, Stuck) else None
+
+
 def solve(problem: Problem, solution: Solution) -> None:
     """Take a prepared solution to its formula or its obstacle."""
     if solution.node is not None:

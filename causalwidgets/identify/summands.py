@@ -27,7 +27,7 @@ class Summand:
         return self.solution.asked.node() if self.mean_of is None else self.solution.asked.mean()
 
 
-def solve_summands(problem: Problem, query: Query) -> list[Summand]:
+def prepare_summands(problem: Problem, query: Query) -> list[Summand]:
     summands = []
     for sign, quantity in query.terms:
         events = problem.events(quantity)
@@ -35,6 +35,11 @@ def solve_summands(problem: Problem, query: Query) -> list[Summand]:
         summands.append(Summand(sign, prepare(problem, events), mean_of))
     if len(summands) > 1:
         _cancel(problem, summands)
+    return summands
+
+
+def solve_summands(problem: Problem, query: Query) -> list[Summand]:
+    summands = prepare_summands(problem, query)
     for summand in summands:
         if summand.cancelled_by is None:
             solve(problem, summand.solution)

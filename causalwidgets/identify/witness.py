@@ -33,6 +33,7 @@ class Inconsistency:
     factor: Formula
     variable: str
     values: tuple[Notation, ...]
+    nodes: tuple[str, ...]  # the factor's c-component
 
 
 Witness = Hedge | Inconsistency
@@ -47,7 +48,8 @@ def witness(problem: Problem, obstacle: Stuck | CtfFactor) -> Witness:
         return Hedge(graph.named(obstacle.component), graph.named(outer))
     slots = [slot for _, slot in obstacle.clash(scope) or ()]
     factor = Formula(counterfactual([response_event(graph, response) for response in obstacle.responses]), scope)
-    return Inconsistency(factor, scope.name(slots[0]), tuple(Notation((slot,), scope) for slot in slots))
+    values = tuple(Notation((slot,), scope) for slot in slots)
+    return Inconsistency(factor, scope.name(slots[0]), values, graph.named(obstacle.component))
 
 
 def response_event(graph: ADMG, response: Response) -> SlotEvent:

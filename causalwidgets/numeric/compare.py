@@ -101,7 +101,7 @@ class _Equation:
         ranked = sorted(taken, key=lambda v: -min(taken[v], 2) - bool(self.constants[v]) - 1.5 * rng.random())
         larger = ranked[:4] if spare else []
         return {
-            v: _labels(list(labels), max(2, len(labels), len(self.symbols[v])) + (v in larger))
+            v: state_labels(list(labels), max(2, len(labels), len(self.symbols[v])) + (v in larger))
             for v, labels in self.constants.items()
         }
 
@@ -160,7 +160,7 @@ def _efforts(equation: _Equation, spare: bool) -> Iterator[tuple[bool, int]]:
     yield False, 1
 
 
-def _labels(constants: list[Label], size: int) -> list[Label]:
+def state_labels(constants: list[Label], size: int) -> list[Label]:
     """Levels that include the constants. A constant that is the number of a state names that state."""
     others = [label for label in constants if label not in range(size)]
     names = dict(zip([state for state in range(size) if state not in constants], others, strict=False))

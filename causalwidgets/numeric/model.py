@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from graphlib import CycleError as GraphCycleError
 from graphlib import TopologicalSorter
 from math import isclose, prod
@@ -89,9 +89,7 @@ class Model:
         noise: dict[str, Array] = {}
 
         def feed(variables: Sequence[str], weights: Array) -> None:
-            name = "U_" + "_".join(variables)
-            while name in states:
-                name += "'"
+            name = noise_name(variables, states)
             noise[name], states[name] = weights / weights.sum(), len(weights)
             for variable in variables:
                 inputs[variable].append(name)
@@ -160,6 +158,13 @@ def _depth(diagram: Diagram) -> int:
     for parents in diagram.whole.parents:
         depths.append(max((depths[parent] + 1 for parent in bits(parents)), default=0))
     return max(depths, default=0)
+
+
+def noise_name(variables: Sequence[str], taken: Container[str]) -> str:
+    name = "U_" + "_".join(variables)
+    while name in taken:
+        name += "'"
+    return name
 
 
 def _random_table(rng: np.random.Generator, shape: list[int], size: int, noise: int, carried: int) -> Array:

@@ -69,6 +69,12 @@ def evaluate(plain: Plain, leaf: Leaf, levels: Levels, at: Mapping[str, Label] |
     return contract(fold((plain["root"], free[plain["root"]].intersection(fixed)), visit))
 
 
+def distribution(of: Sequence[str], do: Sequence[str] = ()) -> Plain:
+    """P(of | do(do)) in the plain form, with each variable's name for its symbol."""
+    node = {"op": "p", "of": {name: name for name in of}, "given": {}, "do": {name: name for name in do}}
+    return {"root": 0, "symbols": {name: name for name in (*of, *do)}, "nodes": [node]}
+
+
 def free_symbols(plain: Plain) -> list[str]:
     """The symbols that no sum binds, in the order of the formula's `symbols`."""
     free = _free(plain)[plain["root"]]
