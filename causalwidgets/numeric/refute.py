@@ -24,13 +24,21 @@ from causalwidgets.numeric.tensors import Label, amounts, distribution
 from causalwidgets.numeric.tilt import Tilt
 from causalwidgets.variables import Constant, Symbol
 
-_STYLES = [Style(2, 2, True), Style(3, 3, True), Style(2, 3, False), Style(3, 4, False), Style(2, 5, False)]
+# Confounders with more states than the observed variables have cannot be read off the data.
+_STYLES = [
+    Style(2, 2, additive=True),
+    Style(2, 3, additive=False),
+    Style(3, 3, additive=True),
+    Style(2, 6, additive=False),
+    Style(2, 10, additive=False),
+    Style(3, 5, additive=False),
+]
 _PIVOTS = 12  # tried in one subgraph and style
 _VALUES = 64  # the most combinations of the query's symbols that are compared
 _READABLE = 64, 6  # the most kinds and variables for which fractions are sought
 _PLAIN = 0.02  # a gap that ends the search
 _CELLS = 2**22  # in the table of data against kinds
-_WORK = 2**27  # cells in all such tables, each attempt counting for at least _ATTEMPT
+_WORK = 2**28  # cells in all such tables, each attempt counting for at least _ATTEMPT
 _ATTEMPT = 2**19
 _KIND = "\0kind"
 
@@ -63,7 +71,10 @@ def _clarity(pair: Counterexample) -> tuple[float, float]:
 def _attempts(answer: Answer) -> Iterator[tuple[Crux, tuple[str, ...], Style]]:
     for crux in cruxes(answer):
         suspects = set(crux.suspects)
-        pivots: list[tuple[str, ...]] = [*crux.diagram.bidirected, *((node,) for node in reversed(crux.nodes))]
+        confounded = {node for pair in crux.diagram.bidirected for node in pair}
+        # A confounder can do all that the own noise of either of its variables can.
+        lone = [(node,) for node in reversed(crux.nodes) if node not in confounded]
+        pivots: list[tuple[str, ...]] = [*crux.diagram.bidirected, *lone]
         pivots.sort(key=lambda fed: not suspects.issuperset(fed))
         for style in _STYLES:
             for fed in pivots[:_PIVOTS]:
