@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
@@ -12,11 +12,17 @@ from causalwidgets.expr.formula import Formula
 from causalwidgets.graph.diagram import Diagram, Edge
 from causalwidgets.identify.answer import METHODS, Answer, Verdict
 from causalwidgets.identify.witness import Witness
+from causalwidgets.report.printing import Reported
 from causalwidgets.syntax.cell import read_diagram, read_query, read_sources
 
 if TYPE_CHECKING:
+    from causalwidgets.numeric.bounds import Bounds
     from causalwidgets.numeric.check import Check
+    from causalwidgets.numeric.counterexample import Counterexample
     from causalwidgets.numeric.verify import Verification
+    from causalwidgets.remedies import Remedies
+
+_Finding = TypeVar("_Finding", bound=Reported)
 
 
 class Graph(Diagram):
@@ -79,6 +85,7 @@ class Result:
 
     def __init__(self, answer: Answer) -> None:
         self.answer = answer
+        self.findings: dict[str, Reported] = {}  # what was last worked out on request, which the card shows too
 
     @property
     def graph(self) -> Graph:
@@ -127,6 +134,35 @@ class Result:
         from causalwidgets.numeric.check import check
 
         return check(self.answer, _text("The formula", formula), seed)
+
+    def counterexample(self) -> Counterexample:
+        """Two models that agree on every available distribution and differ on the query."""
+        from causalwidgets.numeric.refute import counterexample
+
+        return self._keep("counterexample", counterexample(self.answer))
+
+    def remedies(self, costs: Mapping[str, float] | None = None, exclude: Iterable[str] = ()) -> Remedies:
+        """Changes that would each make the query identifiable, cheapest first.
+
+        `costs` gives the cost of setting or measuring a variable, and `exclude` names those that can be neither.
+        """
+        from causalwidgets.remedies import remedies
+
+        return self._keep("remedies", remedies(self, costs, _names("exclude", exclude)))
+
+    def bounds(self, data: object, weights: str | None = None, missing: str = "raise") -> Bounds:
+        """The values of the query that discrete data allow.
+
+        `data` is a data frame, or a dictionary with one for each source. `weights` names a column of counts.
+        Rows with missing values are left out only with `missing="drop"`.
+        """
+        from causalwidgets.numeric.bounds import bounds
+
+        return self._keep("bounds", bounds(self.answer, data, weights, missing))
+
+    def _keep(self, name: str, finding: _Finding) -> _Finding:
+        self.findings[name] = finding
+        return finding
 
     def __repr__(self) -> str:
         return text.equation(*self.answer.headline) + ("" if self.identifiable else f": {self.verdict}")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from html import escape
 from math import isnan
 from typing import Literal
 
@@ -16,10 +15,12 @@ from causalwidgets.expr.plain import Plain
 from causalwidgets.identify.answer import Answer
 from causalwidgets.numeric.compare import Disagreement, disagreement
 from causalwidgets.numeric.contraction import Array
-from causalwidgets.numeric.dice import Table, named, simplest, spelt, tables
+from causalwidgets.numeric.dice import named, simplest, spelt, tables
 from causalwidgets.numeric.mistakes import bad_adjustment, beyond_the_data, hidden_value
 from causalwidgets.numeric.model import Model
 from causalwidgets.numeric.tensors import Label, free_symbols
+from causalwidgets.report.blocks import Block, Report, Table
+from causalwidgets.report.printing import Reported
 from causalwidgets.syntax.formulas import EXAMPLE, OTHER_QUERY, Typed, read_formula
 from causalwidgets.syntax.names import shown
 
@@ -30,7 +31,7 @@ _NO_FORMULA = "The query is not identifiable, so no formula in the available dat
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Check:
+class Check(Reported):
     """True when the formula has the query's value and needs only the available data."""
 
     verdict: Literal["right", "wrong", "no answer"]
@@ -39,31 +40,13 @@ class Check:
     values: Mapping[str, Label] = field(default_factory=dict)  # of the free symbols
     truth: float | None = None  # the query's value there
     value: float | None = None  # the formula's, which is NaN where it is undefined
-    _remarks: tuple[str, ...] = ()
-    _tables: tuple[Table, ...] = ()
+    _blocks: tuple[Block, ...] = ()
 
     def __bool__(self) -> bool:
         return self.verdict == "right"
 
-    def __repr__(self) -> str:
-        lines = [" ".join(filter(None, (_HEADINGS[self.verdict], self.reason))), *self._remarks]
-        for title, header, rows in self._tables:
-            widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-            cells = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows)]
-            lines += ["", *(f"  {line}" for line in ([title] if title else cells))]
-        return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        parts = [f"<p><strong>{_HEADINGS[self.verdict]}</strong> {_html(self.reason or '')}</p>"]
-        parts += [f'<p style="white-space:pre-wrap">{_html(remark)}</p>' for remark in self._remarks]
-        parts += [f"<p>{_html(table.title)}</p>" for table in self._tables if table.title]
-        parts += [
-            '<table style="display:inline-table;vertical-align:top;margin:0 1.5em 1em 0">'
-            f"<thead>{_row('th', header)}</thead><tbody>{''.join(_row('td', row) for row in rows)}</tbody></table>"
-            for _, header, rows in self._tables
-            if rows
-        ]
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    def report(self) -> Report:
+        return Report(_HEADINGS[self.verdict], self.reason or "", self._blocks)
 
 
 def check(answer: Answer, text: str, seed: int = 0) -> Check:
@@ -79,7 +62,7 @@ def check(answer: Answer, text: str, seed: int = 0) -> Check:
             return _wrong(answer, question, typed, found, seed)
     impossible = answer.verdict == "not identifiable"
     if lack := beyond_the_data(answer, typed):
-        return Check("no answer", lack, _remarks=(_NO_FORMULA,) * impossible)
+        return Check("no answer", lack, _blocks=(_NO_FORMULA,) * impossible)
     if impossible:  # the proof outweighs the models
         return Check("wrong", _NO_FORMULA)
     remarks = [f"It equals {answer.question} in {MODELS} random models of the graph."]
@@ -88,7 +71,7 @@ def check(answer: Answer, text: str, seed: int = 0) -> Check:
     if answer.formula is not None and answer.formula.terms < len(typed.factors):
         counts = f"{answer.formula.terms} {agree(answer.formula.terms, 'term', 'terms')}"
         remarks.append(f"A shorter formula has {counts} to its {len(typed.factors)}: {answer.formula}")
-    return Check("right", _remarks=tuple(remarks))
+    return Check("right", _blocks=tuple(remarks))
 
 
 def _wrong(answer: Answer, question: Plain, typed: Typed, found: Disagreement, seed: int) -> Check:
@@ -115,7 +98,7 @@ def _wrong(answer: Answer, question: Plain, typed: Typed, found: Disagreement, s
     found = small or found
     rolls = any(node["op"] in ("counterfactual", "expectation") for node in question["nodes"] + plain["nodes"])
     printed = tables(found.model, named(question, plain), rolls) if small else []
-    if sum(len(table.rows) for table in printed) > _ROWS:
+    if sum(len(table.rows) for table in printed if isinstance(table, Table)) > _ROWS:
         printed = []
     remarks = [_comparison(answer, found, "the model below" if printed else "the model kept in .model")]
     if printed:
@@ -123,7 +106,7 @@ def _wrong(answer: Answer, question: Plain, typed: Typed, found: Disagreement, s
         remarks.append(f"A variable depends only on those in its table.{dice}")
     if len(found.model.sizes) < len(answer.diagram.nodes):
         remarks.append("The model leaves some variables out, and an arrow or a coin may stand for a path through them.")
-    return Check("wrong", reason, found.model, found.values, found.left, found.right, tuple(remarks), tuple(printed))
+    return Check("wrong", reason, found.model, found.values, found.left, found.right, (*remarks, *printed))
 
 
 def _comparison(answer: Answer, found: Disagreement, where: str) -> str:
@@ -176,12 +159,3 @@ def _not_a_distribution(question: Plain, plain: Plain, found: Disagreement) -> s
 def _too_few_values(model: Model) -> str | None:
     larger = [f"{shown(variable)} has {size}" for variable, size in model.sizes.items() if size > 2]
     return f"It counts on variables having few values, and fails where {listed(larger)}." if larger else None
-
-
-def _html(text: str) -> str:
-    """Text that a notebook reads neither as HTML nor as mathematics."""
-    return escape(text).replace("$", "<span>$</span>")
-
-
-def _row(tag: str, cells: list[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{_html(cell)}</{tag}>' for cell in cells)}</tr>"

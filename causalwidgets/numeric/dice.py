@@ -18,6 +18,7 @@ from causalwidgets.expr.text import constant_text
 from causalwidgets.numeric.compare import Disagreement
 from causalwidgets.numeric.model import Model
 from causalwidgets.numeric.tensors import Label, mentions
+from causalwidgets.report.blocks import Block, Table
 from causalwidgets.syntax.names import shown
 from causalwidgets.variables import Constant
 
@@ -25,14 +26,6 @@ SIDES = 10
 _INPUTS = 120  # the most arrows that a model may have for the search to start
 _FIRST_TRIES, _TRIES, _LAST_TRIES = 30, 4, 20
 _VISIBLE = 1e-6  # a smaller gap is of no use as an example
-
-
-class Table(NamedTuple):
-    """One variable's mechanism, in print."""
-
-    title: str
-    header: list[str]
-    rows: list[list[str]]
 
 
 class _Plan(NamedTuple):
@@ -84,12 +77,12 @@ def named(*formulas: Plain) -> list[str]:
     return list(dict.fromkeys([*found, *(variable for plain in formulas for variable in plain["symbols"].values())]))
 
 
-def tables(model: Model, variables: Collection[str], rolls: bool) -> list[Table]:
+def tables(model: Model, variables: Collection[str], rolls: bool) -> list[Block]:
     """A model of dice, as far as it bears on the variables. With `rolls`, the value for each roll of the die."""
     causes = {variable: rule.inputs[:-1] for variable, rule in model.mechanisms.items()}
     needed = _ancestors(causes, variables)
-    found = [
-        Table(f"{shown(coin)} is a hidden fair coin, 0 or 1.", [], [])
+    found: list[Block] = [
+        f"{shown(coin)} is a hidden fair coin, 0 or 1."
         for coin in model.noise
         if coin in needed  # a die is no variable's cause here
     ]

@@ -1,0 +1,62 @@
+"""A report as text and as HTML."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from html import escape
+
+from causalwidgets.report.blocks import Block, Report, Table
+
+
+class Reported(ABC):
+    """A finding that shows as its report."""
+
+    @abstractmethod
+    def report(self) -> Report: ...
+
+    def __repr__(self) -> str:
+        return report_text(self.report())
+
+    def _repr_html_(self) -> str:
+        return report_html(self.report())
+
+
+def report_text(report: Report) -> str:
+    lines = [f"{report.heading} {report.lead}".rstrip()]
+    after_table = False
+    for block in report.blocks:
+        if isinstance(block, str):
+            lines += [""] * after_table + [block]
+        elif isinstance(block, Table):
+            widths = [max(map(len, column)) for column in zip(block.header, *block.rows, strict=True)]
+            cells = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in (block.header, *block.rows)]
+            lines += ["", *filter(None, [block.title]), *cells]
+        after_table = isinstance(block, Table)
+    return "\n".join(lines)
+
+
+def report_html(report: Report) -> str:
+    head = f"<p><strong>{_text(report.heading)}</strong> {_text(report.lead)}</p>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{head}{"".join(map(_block, report.blocks))}</div>'
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, str):
+        return f'<p style="white-space:pre-wrap">{_text(block)}</p>'
+    if isinstance(block, Table):
+        caption = f"<caption>{_text(block.title)}</caption>" if block.title else ""
+        return (
+            f'<table style="display:inline-table;vertical-align:top;margin:0 1.5em 1em 0">{caption}<thead>'
+            f"{_row('th', block.header)}</thead><tbody>{''.join(_row('td', row) for row in block.rows)}</tbody></table>"
+        )
+    return ""
+
+
+def _text(text: str) -> str:
+    """Text that a notebook reads neither as HTML nor as mathematics."""
+    return escape(text).replace("$", "<span>$</span>")
+
+
+def _row(tag: str, cells: Sequence[str]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{_text(cell)}</{tag}>' for cell in cells)}</tr>"
