@@ -16,11 +16,11 @@ from causalwidgets.report.printing import Reported
 from causalwidgets.syntax.cell import read_diagram, read_query, read_sources
 
 if TYPE_CHECKING:
+    from causalwidgets.identify.remedies import Remedies
     from causalwidgets.numeric.bounds import Bounds
     from causalwidgets.numeric.check import Check
     from causalwidgets.numeric.counterexample import Counterexample
     from causalwidgets.numeric.verify import Verification
-    from causalwidgets.remedies import Remedies
 
 _Finding = TypeVar("_Finding", bound=Reported)
 
@@ -141,14 +141,14 @@ class Result:
 
         return self._keep("counterexample", counterexample(self.answer))
 
-    def remedies(self, costs: Mapping[str, float] | None = None, exclude: Iterable[str] = ()) -> Remedies:
+    def remedies(self, costs: Mapping[str, float] | None = None, exclude: Iterable[str] = ()) -> Remedies[Graph]:
         """Changes that would each make the query identifiable, cheapest first.
 
         `costs` gives the cost of setting or measuring a variable, and `exclude` names those that can be neither.
         """
-        from causalwidgets.remedies import remedies
+        from causalwidgets.identify.remedies import remedies
 
-        return self._keep("remedies", remedies(self, costs, _names("exclude", exclude)))
+        return self._keep("remedies", remedies(self.answer, costs, _names("exclude", exclude), Graph.wrap))
 
     def bounds(self, data: object, weights: str | None = None, missing: str = "raise") -> Bounds:
         """The values of the query that discrete data allow.
