@@ -191,6 +191,18 @@ def identify(graph: Graph | str, query: str, available: str = "observations", me
     return Result(Answer(diagram, read_query(_text("The query", query), diagram), sources, method))
 
 
+def _refuted(answer: Answer) -> bool:
+    from causalwidgets.numeric.refute import refute
+
+    try:
+        return refute(answer, readable=False) is not None
+    except CausalError:  # a mean of values that are not numbers
+        return False
+
+
+Answer.refuted = _refuted
+
+
 def _text(what: str, value: object) -> str:
     if not isinstance(value, str):
         raise CausalError(f"{what} must be text, not {type(value).__name__}.")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Literal
+from typing import ClassVar, Literal
 
 from causalwidgets.derivation.step import Step
 from causalwidgets.derivation.words import listed
@@ -16,7 +16,7 @@ from causalwidgets.identify.problem import Problem
 from causalwidgets.identify.reading import any_value_remark, read_aloud
 from causalwidgets.identify.steps.derive import derive
 from causalwidgets.identify.summands import solve_summands
-from causalwidgets.identify.witness import Witness, witness
+from causalwidgets.identify.witness import Inconsistency, Witness, witness
 from causalwidgets.query import Probability, Query, Sources
 from causalwidgets.simplify.means import combine
 
@@ -26,7 +26,10 @@ METHODS = ("c-factors", "do-calculus")  # how the formula is derived; it is the 
 
 
 class Answer:
-    """The verdict and the formula are found at once. All else is worked out when first asked for."""
+    """The formula is found at once. All else is worked out when first asked for."""
+
+    # Whether two models prove that a sum or a mean has no formula. Models belong to a later layer: `api` sets this.
+    refuted: ClassVar[Callable[[Answer], bool]]
 
     def __init__(self, diagram: Diagram, query: Query, sources: Sources, method: str = METHODS[0]) -> None:
         if method not in METHODS:
@@ -43,16 +46,18 @@ class Answer:
             )
         remaining = [summand for summand in self.summands if summand.cancelled_by is None]
         self.unsolved = [summand for summand in remaining if summand.node is None]
+        self._whole = len(remaining) == 1 and remaining[0].mean_of is None  # one probability, which has a proof
         self.formula: Formula | None = None
-        self.verdict: Verdict = "identifiable"
         if not self.unsolved:
             root = combine([(summand.sign, summand.node) for summand in remaining if summand.node])
             self.formula = Formula(root, self.problem.scope)
-        elif len(remaining) == 1 and remaining[0].mean_of is None:
-            self.verdict = "not identifiable"
-        else:
-            # Terms that are not identifiable, each on its own, might still offset each other.
-            self.verdict = "no formula found"
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        if self.formula is not None:
+            return "identifiable"
+        # Terms that are not identifiable, each on its own, might still offset each other.
+        return "not identifiable" if self._whole or type(self).refuted(self) else "no formula found"
 
     @cached_property
     def question(self) -> Formula:
@@ -76,11 +81,22 @@ class Answer:
     @cached_property
     def remarks(self) -> tuple[str, ...]:
         scope = self.problem.scope
-        if self.verdict == "no formula found":
-            terms = listed([str(Formula(summand.asked, scope)) for summand in self.unsolved], "or")
-            return (f"There is no formula for {terms}.",)
-        unnamed = scope.variables(self.formula.root.free & ~scope.stated) if self.formula else 0
+        if self.formula is None:
+            return tuple(self._cautions())
+        unnamed = scope.variables(self.formula.root.free & ~scope.stated)
         return (any_value_remark(self.problem.graph.named(unnamed)),) if unnamed else ()
+
+    def _cautions(self) -> Iterator[str]:
+        if self.verdict == "no formula found":
+            terms = listed([str(Formula(summand.asked, self.problem.scope)) for summand in self.unsolved], "or")
+            yield f"There is no formula for {terms}, though the whole is not proved to lack one."
+        elif not self._whole:
+            yield "Two models of the graph agree on all the available data and give it different values."
+        if isinstance(found := self.witness, Inconsistency) and found.variable in found.nodes:
+            yield (
+                f"The verdict holds where {found.variable} may take any number of values. "
+                "If it has only two, the data may still fix the answer, and the bounds then meet at a point."
+            )
 
     @cached_property
     def roles(self) -> Mapping[str, Role]:

@@ -10,9 +10,12 @@ import numpy as np
 
 from causalwidgets.expr.plain import Plain
 from causalwidgets.identify.answer import Answer
+from causalwidgets.numeric.exhibit import exhibit
 from causalwidgets.numeric.model import Model
 from causalwidgets.numeric.scaffold import Scaffold
 from causalwidgets.numeric.tensors import Label
+from causalwidgets.report.blocks import Report
+from causalwidgets.report.printing import Reported
 
 _ROUNDING = 1e-8  # a smaller gap, relative to the answers, proves nothing in floats
 
@@ -25,7 +28,7 @@ class Difference(NamedTuple):
     second: Fraction | float
 
 
-class Counterexample:
+class Counterexample(Reported):
     """A pair of `Model`s of the observed variables: `first, second = result.counterexample()`.
 
     Each available distribution is positive, and the same in both. `differences` lists where the query is not.
@@ -34,7 +37,7 @@ class Counterexample:
     def __init__(
         self, answer: Answer, scaffold: Scaffold, models: tuple[Model, Model], question: Plain, at: Mapping[str, Label]
     ) -> None:
-        self.answer, self.scaffold, self.models = answer, scaffold, models
+        self._answer, self._scaffold, self.models = answer, scaffold, models
         first, second = (model.evaluate(question, at) for model in models)
         others = second.along(first.axes)
         self.compared = 0
@@ -48,6 +51,9 @@ class Counterexample:
                 a, b = first.array.item(*place), others.item(*place)
                 if abs(a - b) > _ROUNDING * (abs(a) + abs(b)) + 1e-13 * (len(answer.summands) > 1):
                     self.differences.append(Difference(values, a, b))
+
+    def report(self) -> Report:
+        return exhibit(self._answer, self._scaffold, self.models, self.differences)
 
     def __iter__(self) -> Iterator[Model]:
         return iter(self.models)

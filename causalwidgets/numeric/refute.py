@@ -10,6 +10,7 @@ from math import prod
 import numpy as np
 
 from causalwidgets.bits import bits, mask_of
+from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import SlotEvent, counterfactual
 from causalwidgets.expr.plain import Plain
@@ -43,10 +44,22 @@ _ATTEMPT = 2**19
 _KIND = "\0kind"
 
 
-def refute(answer: Answer, readable: bool = True) -> Counterexample | None:
-    """The clearest verified pair that a counted amount of work finds. Without `readable`, the first."""
+def counterexample(answer: Answer) -> Counterexample:
+    if answer.formula is not None:
+        raise CausalError("The query is identifiable, so all models with the same data give the same answer.")
+    if found := refute(answer, readable=True):
+        return found
+    reason = "its terms may offset each other, or " if len(answer.summands) > 1 else ""
+    raise CausalError(
+        f"No pair of models was found: {reason}its witness is too large. "
+        "The search takes witnesses of up to about 12 variables, with their parents."
+    )
+
+
+def refute(answer: Answer, readable: bool) -> Counterexample | None:
+    """The clearest verified pair that a counted amount of work finds. Without `readable`, the first, sooner."""
     best: Counterexample | None = None
-    work, more = _WORK, _PIVOTS
+    work, more = _WORK if readable else _WORK // 4, _PIVOTS
     for seed, (crux, fed, style) in enumerate(_attempts(answer)):
         work -= _ATTEMPT * max(1, len(crux.nodes) // 50)
         try:
@@ -83,12 +96,11 @@ def _attempts(answer: Answer) -> Iterator[tuple[Crux, tuple[str, ...], Style]]:
 
 def _levels(answer: Answer, crux: Crux, least: int) -> dict[str, list[Label]]:
     """Enough for the values that the query names."""
-    scope, graph = answer.problem.scope, crux.diagram.whole
+    scope = answer.problem.scope
     named: dict[str, list[Constant | Symbol]] = {variable: [] for variable in crux.diagram.nodes}
     for slot in bits(scope.stated):
         named[scope.name(slot)].append(scope.value(slot))
-    suspects = graph.mask(crux.suspects)
-    wide = set(graph.named(suspects | graph.parents_of(suspects)))
+    wide = set(crux.nodes)
     levels = {}
     for variable, values in named.items():
         constants = [value.value for value in values if isinstance(value, Constant)]

@@ -25,7 +25,7 @@ _MOST_INPUTS = 2**12  # combinations of one variable's inputs
 
 
 class Style(NamedTuple):
-    states: int  # the fewest that a variable of the witness has
+    states: int  # the fewest that a variable of the crux has
     hidden: int  # the states of a confounder
     additive: bool  # each variable is the sum of its inputs, which loses nothing on the way; otherwise a random table
 
@@ -86,7 +86,9 @@ class Scaffold:
         levels = {variable: self.levels[variable] for variable in self.crux.nodes} | {self.pivot: range(count)}
         return self._model(kinds, np.full(count, 1 / count), extra, source, levels)
 
-    def _model(self, kinds: Sequence[Array], shares: Array, extra: dict[str, Any], source: str, levels: Levels) -> Model:
+    def _model(
+        self, kinds: Sequence[Array], shares: Array, extra: dict[str, Any], source: str, levels: Levels
+    ) -> Model:
         mechanisms = self._mechanisms | extra
         for variable, table in zip(self.fed, kinds, strict=True):
             mechanisms[variable] = {"inputs": [*self.inputs[variable], self.pivot], "table": table}
