@@ -129,6 +129,10 @@ def test_a_verdict_that_needs_three_values_says_so():
     assert_refutes(result)
 
 
+def test_a_third_value_is_seen_through_an_effect():
+    assert_refutes(cw.identify("F <- J -> Y; J <-> Y", "P(F=1 | Y[J=1]=1)", "do(*)"))
+
+
 def test_values_keep_their_names():
     pair = cw.identify(BOW, 'P(Y="well" | do(X="drug"))').counterexample()
     assert "drug" in pair[0].levels["X"]

@@ -109,6 +109,8 @@ class Scaffold:
             usual = np.indices(shape).sum(axis=0)
         else:
             usual = self._rng.permutation(prod(shape)).reshape(shape)
-        weights = [1 - self.slip, *[self.slip / (size - 1)] * (size - 1)] if shape else [Fraction(1, size)] * size
+        # Slips of different lengths differ in chance, so that one value of an effect tells all of its cause's apart.
+        slips = [self.slip * Fraction(2 * step, size * (size - 1)) for step in range(1, size)]
+        weights = [1 - self.slip, *slips] if shape else [Fraction(1, size)] * size
         inputs = [*self.inputs[variable], self._add_noise([variable], weights)]
         return {"inputs": inputs, "table": (np.asarray(usual)[..., None] + np.arange(size)) % size}
