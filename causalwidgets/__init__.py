@@ -9,11 +9,30 @@ from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.identify.witness import Hedge, Inconsistency
+from causalwidgets.numeric.structure import Public
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-__all__ = ["CausalError", "Formula", "Graph", "Hedge", "Inconsistency", "Result", "Step", "identify"]
+    from causalwidgets.numeric.model import Model
+
+__all__ = ["CausalError", "Formula", "Graph", "Hedge", "Inconsistency", "Model", "Result", "Step", "identify"]
+
+Public.graph = Graph.wrap
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one that this supplies
+
+    def __getattr__(name):
+        """`Model` is loaded on first use, and numpy with it."""
+        if name != "Model":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from causalwidgets.numeric.model import Model
+
+        return Model
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def load_ipython_extension(ipython: InteractiveShell) -> None:

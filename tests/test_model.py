@@ -1,7 +1,11 @@
+import doctest
 import itertools
 import json
 import math
+import subprocess
+import sys
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -181,3 +185,110 @@ def test_a_faulty_model_is_refused(change, message):
 def test_a_formula_about_something_else_is_refused(query, message):
     with pytest.raises(cw.CausalError, match=message):
         Model(SIZES, NOISE, COPY).evaluate(question("X -> Y; Z", query))
+
+
+XOR = {"X": lambda U: U, "Y": lambda X, E: X ^ E}  # noqa: N803
+THIRDS = {"U": [Fraction(1, 3), Fraction(2, 3)], "E": {1: Fraction(1, 10), 0: Fraction(9, 10)}}
+A, B = sympy.Symbol("a b", positive=True), sympy.Symbol("b")
+SYMBOLIC = {"U": [1 - A / 3, A / 3], "E": [1 / (1 + sympy.exp(B)), sympy.exp(B) / (1 + sympy.exp(B))]}
+build = Model.from_functions
+
+
+def test_the_manual_runs():
+    failed, tried = doctest.testfile(str(Path(__file__).parents[1] / "docs/models.md"), module_relative=False)
+    assert tried > failed == 0
+
+
+def test_numpy_loads_only_with_the_model():
+    code = "import sys, causalwidgets as cw; assert 'numpy' not in sys.modules; print(cw.Model.random('A -> B').graph)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "A -> B"
+
+
+def test_functions_give_their_tables_and_exact_values():
+    assert build(XOR, NOISE) == Model(SIZES, NOISE, COPY)
+    model = build(XOR, THIRDS)
+    assert model.value("PNS(X -> Y)") == Fraction(9, 10)
+    assert model.value(cw.identify(model.graph, "ATE(X -> Y)").formula) == Fraction(4, 5)
+    assert model.value("P(Y[X=x]=1 | X=x')").to_numpy()[:, -1].tolist() == [Fraction(1, 10), Fraction(9, 10)]
+    assert model.value("P(Y | do(X))", {"x": 1, "y": 1}) == Fraction(9, 10)
+    assert model.distribution("X", exact=True).weight.tolist() == THIRDS["U"]
+    assert build(XOR, SYMBOLIC).value("P(X=1)") == A / 3
+
+
+def test_labels_and_awkward_names():
+    functions = {"the pill": lambda u: "drug" if u else "none", "Y": lambda pill, k=2: k * (pill == "drug")}
+    model = build(functions, {"u": [0.75, 0.25]}, inputs={"Y": ["the pill"]})
+    assert model.value('ATE("the pill" -> Y, from "none" to "drug")') == 2
+    assert model.sample(2, do={"the pill": "drug"}).to_numpy().tolist() == [["drug", 2]] * 2
+
+
+@seeded(60)
+@given(randoms)
+def test_a_query_in_text_has_the_value_that_brute_force_gives(rng):
+    graph = random_graph(rng, size=4, latent=0)
+    world, text = World(graph), rng.choice([random_effect, random_counterfactual])(rng, graph)
+    try:
+        plain = question(graph, text).to_dict()
+    except cw.CausalError:
+        return
+    state = rng.choice(world.states(plain, free_symbols(plain)))
+    if not math.isnan(truth := world.evaluate(plain, state)):
+        assert model_of(world).value(text, state) == pytest.approx(truth, abs=1e-12)
+
+
+@pytest.mark.parametrize("do", [None, "M", ["X", "M"], {"M": 2}, {"X": "b", "M": None}, ["X", "M", "Y"]])
+def test_samples_follow_the_distribution(do):
+    graph = cw.Graph.parse("X -> M -> Y; X <-> Y; L -> {M Y}; latent L")
+    model = Model.random(graph, sizes={"M": 3}, levels={"X": ["a", "b"]})
+    assert model.graph == graph
+    rows, table = model.sample(100_000, do, seed=1), model.distribution(do=do)
+    assert list(rows) == ["X", "M", "Y"]
+    assert rows.equals(model.sample(100_000, do, seed=1))
+    assert table.weight.sum() == pytest.approx(1)
+    shares = rows.value_counts(normalize=True)
+    assert [shares[tuple(row)] for *row, _ in table.to_numpy()] == pytest.approx(table.weight.tolist(), abs=0.006)
+
+
+@pytest.mark.parametrize("noise", [NOISE, THIRDS, SYMBOLIC])
+def test_a_model_survives_json(noise):
+    model = build(XOR, noise, latent="X")
+    plain = json.loads(json.dumps(model.to_dict(), allow_nan=False))
+    assert Model.from_dict(plain) == model
+    assert np.array(plain["noise"]["U"], dtype=float).shape == (2,)
+
+
+def test_a_report_is_short_and_keeps_text_as_text():
+    assert "Y = f(X, E)" in repr(build(XOR, THIRDS))
+    assert "<b>" not in Model.random('"<b>" -> Y')._repr_html_()
+    assert repr(Model.random(cw.Graph(itertools.pairwise(f"V{i}" for i in range(300))))).count("\n") < 300
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda m: build({"X": lambda u: 1 / u}, {"u": [0.5, 0.5]}), "At u=0, the function of X raised ZeroDivision"),
+        (lambda m: build({"X": lambda: None}), "X returned None"),
+        (lambda m: build({"X": lambda: 2}, levels={"X": [0, 1]}), "not among its levels"),
+        (lambda m: build({"X": 1}), "X needs a function"),
+        (lambda m: build({"x": lambda x: x}), "cycle"),
+        (lambda m: build(XOR), "the input U"),
+        (lambda m: build(XOR, NOISE | {"U": [A, B]}), "add up to 1"),
+        (lambda m: build(XOR, SYMBOLIC).sample(1), "has symbols"),
+        (lambda m: build(XOR, NOISE | {"U": [1, 0]}).value("P(Y=1 | X=1)"), "probability 0"),
+        (lambda m: m.value(None), "no formula"),
+        (lambda m: m.value("P(Y)", {"z": 1}), "free symbols are: y"),
+        (lambda m: m.value("P(X | do(X=1))", {"x": 7}), "never takes"),
+        (lambda m: m.sample(-1), "number of rows"),
+        (lambda m: m.sample(10**12), "limit"),
+        (lambda m: m.sample(1, seed="a"), "seed"),
+        (lambda m: m.sample(1, do="Z"), "no variable Z"),
+        (lambda m: m.sample(1, do={"X": 2}), "never takes"),
+        (lambda m: m.distribution(weights="X"), "names no variable"),
+        (lambda m: Model.random(3), "Graph or text"),
+        (lambda m: Model.from_dict(m.to_dict() | {"exact": {"U": ["1/2", "1/2"]}}), "different probabilities"),
+        (lambda m: Model.from_dict(m.to_dict() | {"exact": {"U": [{"op": "Add", "args": ["a"]}]}}), "cannot be read"),
+    ],
+)
+def test_bad_input_is_refused(call, message):
+    with pytest.raises(cw.CausalError, match=message):
+        call(build(XOR, THIRDS))
