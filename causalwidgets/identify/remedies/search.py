@@ -104,7 +104,7 @@ class Search:
     ) -> Iterator[Change]:
         """What `find` gives with nothing barred, without each set in `avoid`, and without a part of an earlier find."""
         queue = deque(dict.fromkeys([frozenset[Part](), *avoid]))
-        required, tried, seen = len(queue), set(queue), set()
+        required, tried, seen = len(queue), set(queue), set[Change]()
         for turn in range(_TRIES):
             if not queue or (turn >= required and work.plenty):
                 return
