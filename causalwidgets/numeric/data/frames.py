@@ -44,7 +44,9 @@ class Frame:
     def __init__(self, source: Source, table: Table) -> None:
         self.name = f"the data for {source_text(source)}" if source else "the observations"  # a plural, for messages
         self.table = table
-        self.columns = tuple(map(str, table.collect_schema().names()))
+        # A schema hides the repeated names that SQL allows, and polars has no quiet `columns` on a lazy frame.
+        names = table.collect_schema().names() if table.implementation.is_polars() else table.columns
+        self.columns = tuple(map(str, names))
         if repeated := [name for name, count in Counter(self.columns).items() if count > 1]:
             raise CausalError(f"In {self.name}, several columns are called {shown(repeated[0])}. Rename or drop one.")
 

@@ -13,7 +13,7 @@ import pandas as pd
 from causalwidgets.errors import CausalError
 from causalwidgets.numeric.contraction import Array, TooLargeError
 from causalwidgets.numeric.data.frames import Frame, Table
-from causalwidgets.numeric.data.levels import check_discrete, plain_value
+from causalwidgets.numeric.data.levels import MAX_LEVELS, check_discrete, plain_value
 from causalwidgets.numeric.tensors import Label
 from causalwidgets.syntax.names import shown
 
@@ -49,7 +49,10 @@ def group(frame: Frame, variables: Sequence[str], weights: str | None) -> Groups
             kind = type(schema["weight"]).__name__
             raise CausalError(f"The weights {shown(weights)} in {frame.name} must be numbers. Their type is {kind}.")
         weight = nw.col("weight")
-        table = table.with_columns(weight.cast(nw.Float64))  # a sum of integers could wrap around
+        try:
+            table = table.with_columns(weight.cast(nw.Float64))  # a sum of integers could wrap around
+        except ValueError as error:  # PyArrow will not round an integer past 2^53
+            raise CausalError(f"Store the weights {shown(weights)} in {frame.name} as floats. {error}") from None
         sums |= {"total": weight.sum(), "least": weight.min(), "n_weights": weight.count()}
     try:
         found = _collect(table.group_by(*keys).agg(**sums) if keys else table.select(**sums))
@@ -84,7 +87,7 @@ def _column(frame: Frame, variable: str, series: nw.Series[Any], rows: Array, we
     codes[present.to_numpy().astype(bool)], distinct = pd.factorize(series.filter(present).to_numpy())
     places: dict[Label, int] = {}
     merged = []
-    for stored in distinct[: MAX_GROUPS // 100]:  # far more than a discrete column may have
+    for stored in distinct[: 5 * MAX_LEVELS]:  # enough to refuse the column by
         if (value := plain_value(stored)) is None:
             raise _unusable(frame, variable, type(stored).__name__)
         merged.append(places.setdefault(value, len(places)))
@@ -95,8 +98,8 @@ def _column(frame: Frame, variable: str, series: nw.Series[Any], rows: Array, we
 
 def _weights(frame: Frame, name: str, found: nw.DataFrame[Any], rows: Array) -> Array:
     subject = f"The weights {shown(name)} in {frame.name}"
-    absent = (rows - found["n_weights"].to_numpy()).any()
-    if absent or np.isnan(totals := found["total"].to_numpy().astype(float)).any():
+    totals: Array = found["total"].to_numpy().astype(float)
+    if (rows != found["n_weights"].to_numpy()).any() or np.isnan(totals).any():
         raise CausalError(f"{subject} have missing values. Fill them in, or remove those rows.")
     if (least := found["least"].min()) < 0:
         raise CausalError(f"{subject} go down to {least:g}. A count cannot be negative.")

@@ -20,7 +20,7 @@ from causalwidgets.numeric.data.frames import Frame, some
 from causalwidgets.numeric.tensors import Label
 from causalwidgets.syntax.names import shown
 from causalwidgets.syntax.tokens import clip
-from causalwidgets.variables import Constant
+from causalwidgets.variables import Constant, Value
 
 MAX_WHOLE = 200  # distinct whole numbers: ages in years are levels, and incomes are not
 MAX_FRACTIONAL = 20  # distinct numbers, where some are not whole: doses are levels, and measurements are not
@@ -101,7 +101,7 @@ def unite(
     numeric = numeric and not any(_PADDED.match(str(forms[level][0])) for level in levels)
     labels = [level if numeric else min(forms[level], key=_order) for level in levels]
     taken: dict[int, Label] = {}
-    for constant in _constants(answer, variable):
+    for constant in [value.value for value in _stated(answer, variable) if isinstance(value, Constant)]:
         place = _match(answer, variable, constant, labels)
         if taken.setdefault(place, constant) != constant:
             both = _listed([taken[place], constant])
@@ -139,10 +139,9 @@ def _check_shared(variable: str, stored: Mapping[str, Sequence[Label]]) -> None:
             raise CausalError(f"{shown(variable)} takes {a} in {first}, but {b} in {second}. Code it one way in both.")
 
 
-def _constants(answer: Answer, variable: str) -> list[Label]:
+def _stated(answer: Answer, variable: str) -> list[Value]:
     scope = answer.problem.scope
-    values = [scope.values[slot] for slot in bits(scope.stated) if scope.name(slot) == variable]
-    return [value.value for value in values if isinstance(value, Constant)]
+    return [scope.values[slot] for slot in bits(scope.stated) if scope.name(slot) == variable]
 
 
 def _match(answer: Answer, variable: str, constant: Label, labels: Sequence[Label]) -> int:
@@ -163,20 +162,19 @@ def _ask_for_contrast(answer: Answer, variable: str, labels: Sequence[Label]) ->
     effect = EFFECTS.get(answer.query.name.label) if answer.query.name else None
     if effect is None or len(labels) < 2:
         return ""
-    role = answer.roles.get(variable)
-    if role == "outcome" and effect.takes == "outcome levels":
-        prefix = f"{shown(variable)} "
-    elif role == "treatment" and len(_constants(answer, variable)) > 1:  # a held mediator has one value
-        prefix = ""
-    else:
+    roles = answer.roles
+    outcome = next(name for name in roles if roles[name] == "outcome")
+    varied = [name for name in roles if name != outcome and len(_stated(answer, name)) > 1]
+    treatment = min(varied, key=lambda name: roles[name] != "treatment")
+    if variable != treatment and (variable != outcome or effect.takes != "outcome levels"):
         return ""
-    treatment = next(
-        name for name in answer.roles if answer.roles[name] == "treatment" and len(_constants(answer, name)) > 1
+    clause = f"from {_listed(labels[:1])} to {_listed(labels[1:2])}"
+    if variable == outcome:
+        clause = f"{shown(outcome)} {clause}"
+    rest = {"paths": " along …", "held mediators": " via …"}.get(effect.takes or "", "")
+    return (
+        f" Say which levels to compare, as in {effect.label}({shown(treatment)} -> {shown(outcome)}{rest}, {clause})."
     )
-    outcome = next(name for name in answer.roles if answer.roles[name] == "outcome")
-    clause = f"{prefix}from {_listed(labels[:1])} to {_listed(labels[1:2])}"
-    example = f"{effect.label}({shown(treatment)} -> {shown(outcome)}, {clause})"
-    return f" Say which levels to compare, as in {example}."
 
 
 def _listed(values: Iterable[Label]) -> str:
