@@ -169,8 +169,9 @@ class Result:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         from causalwidgets.render.bundle import answer_bundle
+        from causalwidgets.render.findings import findings
 
-        return answer_bundle(self.answer)
+        return answer_bundle(self.answer, findings(self.answer, self.findings))
 
 
 def identify(graph: Graph | str, query: str, available: str = "observations", method: str = METHODS[0]) -> Result:

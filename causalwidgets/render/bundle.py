@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from causalwidgets.graph.diagram import Diagram
@@ -9,22 +10,27 @@ from causalwidgets.identify.answer import Answer
 from causalwidgets.render import html, plain
 from causalwidgets.render.abridge import equation_latex
 from causalwidgets.render.figure import Figure
-from causalwidgets.render.view import MIME_TYPE, view_data
+from causalwidgets.render.findings import Finding
+from causalwidgets.render.view import MIME_TYPE, answer_data, graph_data
 
 
 def graph_bundle(diagram: Diagram) -> dict[str, Any]:
     figure = Figure(diagram)
-    return {MIME_TYPE: view_data(figure), "text/html": html.graph_html(figure), "text/plain": plain.graph_text(diagram)}
+    return {
+        MIME_TYPE: graph_data(figure),
+        "text/html": html.graph_html(figure),
+        "text/plain": plain.graph_text(diagram),
+    }
 
 
-def answer_bundle(answer: Answer) -> dict[str, Any]:
+def answer_bundle(answer: Answer, findings: Mapping[str, Finding]) -> dict[str, Any]:
     figure = Figure(answer.diagram, answer.roles)
     verdict = "" if answer.formula is not None else rf"\quad \text{{({answer.verdict})}}"
     equation, whole = equation_latex(*answer.headline)
     note = "" if whole else r"\quad \text{(abridged: the result's query and formula hold the whole)}"
     return {
-        MIME_TYPE: view_data(figure, answer),
-        "text/html": html.answer_html(figure, answer),
+        MIME_TYPE: answer_data(figure, answer, findings),
+        "text/html": html.answer_html(figure, answer, findings),
         "text/latex": f"$\\displaystyle {equation}{verdict}{note}$",
-        "text/plain": plain.answer_text(answer),
+        "text/plain": plain.answer_text(answer, findings),
     }

@@ -6,7 +6,7 @@ An untrusted notebook strips styles, inline SVG and MathML, so this uses only pl
 from __future__ import annotations
 
 import re
-from base64 import b64encode
+from collections.abc import Mapping
 from html import escape
 
 from causalwidgets.derivation.rules import RULES
@@ -17,6 +17,8 @@ from causalwidgets.render import plain, svg
 from causalwidgets.render.abridge import equation_latex, phrase_latex
 from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, excerpt
 from causalwidgets.render.figure import Figure
+from causalwidgets.render.findings import Finding, titled
+from causalwidgets.report.printing import image, report_html
 
 # Beyond these, a page that cannot zoom or fold shows nothing legible, and the notebook only grows.
 MAX_NODES = 300
@@ -30,22 +32,22 @@ def graph_html(figure: Figure) -> str:
     summary = plain.graph_summary(diagram)
     if len(diagram.nodes) > MAX_NODES:
         return f"<p>{summary}. Open the notebook in JupyterLab, with causalwidgets installed, to see it drawn.</p>"
-    source = b64encode(svg.draw(figure).encode()).decode()
-    return f'<p><img src="data:image/svg+xml;base64,{source}" width="{svg.size(figure)[0]}" alt="{summary}"></p>'
+    return image(svg.draw(figure), svg.size(figure)[0], summary)
 
 
-def answer_html(figure: Figure, answer: Answer) -> str:
+def answer_html(figure: Figure, answer: Answer, findings: Mapping[str, Finding]) -> str:
     shown = excerpt(answer.steps, _step, MAX_STEPS, _ROOM)
     resumed = len(shown.head) + len(shown.omitted) + 1
     gap = f'</ol><p>{shown.note}</p><ol start="{resumed}">' if shown.omitted else ""
     equation = equation_latex(*answer.headline)
     remarks = [*answer.remarks, *([] if equation.whole else [SHORT_FORMULA])]
+    reports = (f"<h4>{title}</h4>" * bool(title) + report_html(report) for title, report in titled(findings))
     return (
         f"<div><p><strong>{answer.verdict.capitalize()}.</strong> {_text(answer.reading)}</p>"
         f"{_display(equation.text)}"
         f"{''.join(f'<p>{_text(remark)}</p>' for remark in remarks)}{graph_html(figure)}"
         f"<details{' open' * (answer.formula is None)}><summary>Derivation</summary>"
-        f"<ol>{''.join(shown.head)}{gap}{''.join(shown.tail)}</ol></details></div>"
+        f"<ol>{''.join(shown.head)}{gap}{''.join(shown.tail)}</ol></details>{''.join(reports)}</div>"
     )
 
 

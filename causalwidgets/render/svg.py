@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import cmath
-import re
-from html import escape
 
 from causalwidgets.graph.layout import Layout
 from causalwidgets.graph.layout.shapes import FONT_SIZE, LINE_HEIGHT, Link, Pill, control_point, point_on
 from causalwidgets.render.figure import Figure
+from causalwidgets.report.plot import xml_text
 
 _MARGIN = 10
 _HEAD = 9  # an arrowhead's length
 _INK = "#222"
 _ROLES = {"treatment": ' stroke-width="2.4"', "evidence": ' fill="#d9d9d9"'}
 _RING = 2.6  # how far inside an outcome's outline its second ring is
-_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def size(figure: Figure) -> tuple[int, int]:
@@ -100,7 +98,7 @@ def _ring(pill: Pill, inset: float, style: str = "") -> str:
 def _label(pill: Pill) -> str:
     baseline = pill.centre + 1j * (0.32 * FONT_SIZE - LINE_HEIGHT * (len(pill.lines) - 1) / 2)
     return "".join(
-        f"<text {_at(baseline + 1j * LINE_HEIGHT * number)}>{escape(_NOT_XML.sub(' ', line))}</text>"
+        f"<text {_at(baseline + 1j * LINE_HEIGHT * number)}>{xml_text(line)}</text>"
         for number, line in enumerate(pill.lines)
     )
 

@@ -15,6 +15,9 @@ from causalwidgets.render.abridge import equation_latex, phrase_latex
 from causalwidgets.render.ancestry import AncestryFigure, is_drawable
 from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, excerpt
 from causalwidgets.render.figure import Figure
+from causalwidgets.render.findings import Finding, finding_data
+from causalwidgets.render.obstacle import explain
+from causalwidgets.render.posing import problem_text
 
 MIME_TYPE = "application/vnd.causalwidgets+json"
 VERSION = 1
@@ -24,9 +27,13 @@ _ROOM = 600_000  # bytes of steps, with their drawings
 Data = dict[str, Any]
 
 
-def view_data(figure: Figure, answer: Answer | None = None) -> Data:
-    data = {"version": VERSION, "graph": _drawing(figure)}
-    return data if answer is None else {**data, "answer": _answer(answer)}
+def graph_data(figure: Figure) -> Data:
+    return {"version": VERSION, "graph": _drawing(figure)}
+
+
+def answer_data(figure: Figure, answer: Answer, findings: Mapping[str, Finding]) -> Data:
+    kept = {name: finding_data(finding) for name, finding in findings.items()}
+    return graph_data(figure) | {"answer": _answer(answer), "problem": problem_text(answer)} | _present(findings=kept)
 
 
 def _drawing(figure: Figure) -> Data:
@@ -89,7 +96,7 @@ def _answer(answer: Answer) -> Data:
         "remarks": [*answer.remarks, *([] if equation.whole else [SHORT_FORMULA])],
         "steps": steps,
         "rules": [_rule(rule) for rule in cited],
-    } | _present(ancestries=stored)
+    } | _present(ancestries=stored, obstacle=explain(answer))
     if shown.omitted:
         numbered = sum(not step.routine for step in shown.omitted)
         data["gap"] = {"before": len(shown.head), "numbered": numbered, "note": shown.note}

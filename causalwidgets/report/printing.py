@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
 from causalwidgets.report.blocks import Block, Report, Table
+from causalwidgets.report.plot import picture
 
 
 class Reported(ABC):
@@ -45,12 +47,19 @@ def _block(block: Block) -> str:
     if isinstance(block, str):
         return f'<p style="white-space:pre-wrap">{_text(block)}</p>'
     if isinstance(block, Table):
-        caption = f"<caption>{_text(block.title)}</caption>" if block.title else ""
+        title = f"<caption>{_text(block.title)}</caption>" if block.title else ""
         return (
-            f'<table style="display:inline-table;vertical-align:top;margin:0 1.5em 1em 0">{caption}<thead>'
+            f'<table style="display:inline-table;vertical-align:top;margin:0 1.5em 1em 0">{title}<thead>'
             f"{_row('th', block.header)}</thead><tbody>{''.join(_row('td', row) for row in block.rows)}</tbody></table>"
         )
-    return ""
+    document, width = picture(block)
+    return image(document, width, "; ".join(f"{each.label} {caption(each)}" for each in block.intervals))
+
+
+def image(svg: str, width: int, description: str) -> str:
+    """A picture in the one form that an untrusted notebook keeps."""
+    source = b64encode(svg.encode()).decode()
+    return f'<p><img src="data:image/svg+xml;base64,{source}" width="{width}" alt="{escape(description)}"></p>'
 
 
 def _text(text: str) -> str:

@@ -1,25 +1,33 @@
 /** The card: the answer on top, the graph beside its derivation. It needs a page, and nothing of Jupyter. */
 import 'katex/dist/katex.min.css';
 import '../style/card.css';
+import '../style/findings.css';
 import '../style/graph.css';
 import '../style/steps.css';
 
 import { header } from './answer/header';
 import { StepList } from './answer/steps';
+import { Channel } from './channel';
 import { DataError, readViewData, type ViewData } from './data';
 import { bindKeys, html } from './dom';
+import { report } from './findings/report';
+import { Sequel, SEQUEL_FINDINGS } from './findings/sequel';
 import { Figure } from './graph/figure';
+import type { Host } from './host';
 
 export interface Card {
   dispose(): void;
 }
 
-/** Draws view data at the end of `element`; data that cannot be drawn gives a message there instead. */
-export function mount(element: HTMLElement, data: unknown): Card {
+/**
+ * Draws view data at the end of `element`; data that cannot be drawn gives a message there instead.
+ * Without a host, the buttons that need a kernel say that there is none.
+ */
+export function mount(element: HTMLElement, data: unknown, host?: Host): Card {
   const card = element.appendChild(html('div', 'cw-card'));
   let parts: Card[] = [];
   try {
-    parts = fill(card, readViewData(data));
+    parts = fill(card, readViewData(data), host);
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
     const message = html('p', 'cw-error', `This output cannot be drawn: ${error.message}. Run its cell again.`);
@@ -34,10 +42,15 @@ export function mount(element: HTMLElement, data: unknown): Card {
   };
 }
 
-function fill(card: HTMLElement, { graph, answer }: ViewData): Card[] {
+function fill(card: HTMLElement, data: ViewData, host?: Host): Card[] {
+  const { graph, answer, findings = {} } = data;
+  const unsolved = answer && answer.verdict !== 'identifiable';
+  const reports = Object.entries(findings)
+    .filter(([name]) => !(unsolved && SEQUEL_FINDINGS.includes(name)))
+    .map(([, finding]) => report(finding.report));
   const figure = new Figure(graph, answer?.ancestries);
   const body = html('div', 'cw-body', figure.element);
-  card.append(...(answer ? [header(answer)] : []), body);
+  card.append(...(answer ? [header(answer)] : []), ...reports, body);
   // The keys that press a button would otherwise also be shortcuts of the page.
   card.addEventListener('keydown', event => {
     const presses = (event.key === 'Enter' || event.key === ' ') && !event.shiftKey && !event.ctrlKey && !event.metaKey;
@@ -56,5 +69,12 @@ function fill(card: HTMLElement, { graph, answer }: ViewData): Card[] {
     End: () => steps.move(Infinity),
     Escape: () => steps.choose(undefined),
   });
-  return [figure, steps];
+  if (!unsolved) return [figure, steps];
+
+  const sequel = new Sequel(answer, graph, new Channel(data, host), () => {
+    steps.open(answer.opening ?? answer.steps.length - 1);
+    figure.element.scrollIntoView({ block: 'nearest' });
+  });
+  card.append(sequel.element);
+  return [figure, steps, sequel];
 }

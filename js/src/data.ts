@@ -33,9 +33,37 @@ const withNodes = v.object({ nodes: list });
 
 const drawing = v.lazy(input => {
   const end = index(v.is(withNodes, input) ? input.nodes.length : 0, 'nodes');
-  const edge = v.object({ from: end, to: end, bidirected: flag, bend: v.optional(coordinate) });
+  const edge = v.object({ from: end, to: end, bidirected: flag, bend: v.optional(coordinate), dropped: flag });
   return v.object({ nodes: v.array(node), edges: v.array(edge), worlds: v.optional(v.array(world)) });
 });
+
+const texts = v.array(v.string());
+const place = v.pipe(v.number(), v.minValue(-0.01), v.maxValue(1.01)); // along a plot's axis
+const table = v.object({ title: v.string(), header: texts, rows: v.array(texts) });
+const plot = v.object({
+  title: v.string(),
+  intervals: v.array(
+    v.object({ label: v.string(), values: texts, caption: v.string(), at: v.tupleWithRest([place, place], place) }),
+  ),
+  span: v.nullable(texts),
+  reference: v.nullable(v.tuple([v.number(), place])),
+  ticks: v.array(v.object({ label: v.string(), at: place })),
+});
+const report = v.object({ heading: v.string(), lead: v.string(), blocks: v.array(v.union([v.string(), table, plot])) });
+
+function finding(size: number) {
+  const member = index(size, 'nodes');
+  const preview = v.object({
+    kind: v.string(),
+    description: v.string(),
+    cost: v.string(),
+    equation: v.string(),
+    measured: v.array(member),
+    experiments: v.array(v.array(member)),
+    dropped: v.array(v.object({ from: member, to: member, bidirected: flag })),
+  });
+  return v.object({ report, previews: v.array(preview) });
+}
 
 /** The lists whose lengths the indices must stay below. */
 const outline = v.object({
@@ -70,6 +98,7 @@ function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
     equation: v.string(),
     reading: v.string(),
     remarks: v.array(v.string()),
+    obstacle: v.optional(v.string()),
     ancestries: v.optional(v.array(drawing)),
     steps: v.array(step),
     // Steps that a long derivation leaves out, and how many of them would have had a number.
@@ -77,7 +106,13 @@ function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
     opening: v.optional(index(lists?.steps.length ?? 0, 'steps')),
     rules: v.array(v.object({ id: v.string(), title: v.string(), citation: v.string(), statement: phrases })),
   });
-  return v.object({ graph: drawing, answer: v.optional(answer) });
+  return v.object({
+    version: v.number(),
+    graph: drawing,
+    answer: v.optional(answer),
+    problem: v.optional(v.string()), // only the kernel reads it
+    findings: v.optional(v.record(v.string(), finding(graph.nodes.length))),
+  });
 }
 
 export type ViewData = v.InferOutput<ReturnType<typeof schema>>;
@@ -89,6 +124,15 @@ export type Answer = NonNullable<ViewData['answer']>;
 export type Step = Answer['steps'][number];
 export type Rule = Answer['rules'][number];
 export type Phrase = Step['sentence'][number];
+/** What a step, or a remedy, marks on a drawing. */
+export type Marks = Omit<Step, 'rule' | 'sentence'>;
+export type Findings = NonNullable<ViewData['findings']>;
+export type Finding = Findings[string];
+export type Preview = Finding['previews'][number];
+export type Report = v.InferOutput<typeof report>;
+export type Table = v.InferOutput<typeof table>;
+export type Plot = v.InferOutput<typeof plot>;
+export type Frames = ReturnType<typeof readFrames>;
 
 export class DataError extends Error {}
 
@@ -99,6 +143,15 @@ export function readViewData(data: unknown): ViewData {
     throw new DataError(`it was saved in format ${version}, and this causalwidgets reads format ${VERSION}`);
   }
   return parse(schema(parse(outline, data)), data);
+}
+
+export function readReply(data: unknown) {
+  return parse(v.object({ error: v.optional(v.string()), bundle: v.optional(v.record(v.string(), v.unknown())) }), data);
+}
+
+export function readFrames(data: unknown) {
+  const frame = v.object({ name: v.string(), rows: count, counts: texts });
+  return parse(v.object({ sources: texts, frames: v.array(frame) }), data);
 }
 
 function parse<Schema extends v.GenericSchema>(shape: Schema, data: unknown): v.InferOutput<Schema> {

@@ -1,20 +1,37 @@
-/** The JupyterLab mime renderer: the only module that knows of Jupyter. */
+/** The JupyterLab mime renderer: with kernel.ts, all that knows of Jupyter. */
 import type { IRenderMime } from '@jupyterlab/rendermime-interfaces';
 import { Widget } from '@lumino/widgets';
 
 import type { Card } from './card';
-
-const MIME_TYPE = 'application/vnd.causalwidgets+json';
+import { type Host, MIME_TYPE } from './host';
+import { askKernel } from './kernel';
 
 class Renderer extends Widget implements IRenderMime.IRenderer {
   private card?: Card;
+  private saving = false;
 
   async renderModel(model: IRenderMime.IMimeModel): Promise<void> {
+    if (this.saving) return; // the card shows this data already, and keeps the reader's place
     // Loaded here, so that a notebook without such an output never pays for KaTeX.
     const { mount } = await import('./card');
     if (this.isDisposed) return;
     this.card?.dispose();
-    this.card = mount(this.node, model.data[MIME_TYPE]);
+    this.card = mount(this.node, model.data[MIME_TYPE], this.host(model));
+  }
+
+  private host(model: IRenderMime.IMimeModel): Host {
+    return {
+      ask: request => askKernel(this, model, request),
+      save: bundle => {
+        if (this.isDisposed) return; // the cell was run or cleared meanwhile
+        this.saving = true;
+        try {
+          model.setData({ data: bundle as IRenderMime.IMimeModel['data'] });
+        } finally {
+          this.saving = false;
+        }
+      },
+    };
   }
 
   override dispose(): void {

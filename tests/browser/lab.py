@@ -102,7 +102,7 @@ class Lab:
         )
         size = {"width": width, "height": height}
         with self.browser.new_context(viewport=size, device_scale_factor=scale) as context:
-            notebook = Notebook(context.new_page(), self.url)
+            notebook = Notebook(context.new_page(), self.url, self.folder / f"{name}.ipynb")
             notebook.page.goto(f"{self.url}/lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}")
             notebook.wait_until_ready()
             yield notebook
@@ -126,8 +126,8 @@ def new_notebook(cells):
 
 
 class Notebook:
-    def __init__(self, page, origin):
-        self.page = page
+    def __init__(self, page, origin, path):
+        self.page, self.path = page, path
         self.cells = page.locator(".jp-Notebook .jp-CodeCell")
         self.requests = []
         self.errors = []
@@ -150,6 +150,11 @@ class Notebook:
         self.page.evaluate(
             "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, arguments]
         )
+
+    def save(self):
+        """The notebook as it is on disk after saving."""
+        self.command("docmanager:save")
+        return nbformat.read(self.path, 4)
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -174,12 +179,18 @@ class Card:
 
     def __init__(self, element):
         self.element = element
-        self.pane = element.locator(".cw-pane")
+        self.pane = element.locator(".cw-body .cw-pane")
         self.steps = element.locator(".cw-step:visible")
         self.chosen = element.locator(".cw-step:has([aria-current=step])")
 
     def node(self, name):
         return self.element.locator(f".cw-node[data-name={json.dumps(name, ensure_ascii=False)}]")
+
+    def section(self, question):
+        return self.element.get_by_role("region", name=question)
+
+    def press(self, label):
+        self.element.get_by_role("button", name=label).click()
 
     def choose(self, text):
         step = self.steps.filter(has_text=text).first

@@ -36,3 +36,9 @@ def grid(side, steps):
     nodes = [node(f"V{i}", 110 * (i % side), 90 * (i // side)) for i in range(side * side)]
     edges = [{"from": i, "to": i + 1} for i in range(side * side) if (i + 1) % side]
     return view(nodes, edges, steps)
+
+
+# The vitamin A trial's counts, as in Balke and Pearl (1997).
+VITAMIN_A = """import pandas as pd
+rows = [(0, 0, 0, 74), (0, 0, 1, 11514), (1, 0, 0, 34), (1, 0, 1, 2385), (1, 1, 0, 12), (1, 1, 1, 9663)]
+trial = pd.DataFrame(rows, columns=["Z", "X", "Y", "n"])"""

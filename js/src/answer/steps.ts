@@ -79,6 +79,13 @@ export class StepList {
     this.reveal(item);
   }
 
+  /** Chooses a step by its place in the derivation, and scrolls the list to it. */
+  open(index: number): void {
+    const item = at(this.items, index);
+    this.choose(item);
+    this.reveal(item);
+  }
+
   dispose(): void {
     this.nearing.disconnect();
     this.resized.disconnect();

@@ -24,6 +24,7 @@ export class EdgeView {
   private readonly line = svg('path', { class: 'cw-line' });
   private readonly heads = svg('path', { class: 'cw-heads' });
   private readonly slashes = svg('path', { class: 'cw-slashes' });
+  private readonly cross?: SVGElement;
   private cut: Cut;
 
   constructor(
@@ -34,6 +35,8 @@ export class EdgeView {
     const name = `${from.name} ${edge.bidirected ? '<->' : '->'} ${to.name}`;
     const attributes = { class: `cw-edge${edge.bidirected ? ' cw-bidirected' : ''}`, 'data-name': name };
     this.element = svg('g', attributes, this.line, this.heads, this.slashes);
+    this.element.classList.toggle('cw-dropped', Boolean(edge.dropped));
+    if (edge.dropped) this.cross = this.element.appendChild(cross());
     this.place();
   }
 
@@ -56,10 +59,19 @@ export class EdgeView {
     const line = leaving(reversed(started), this.to, shaft);
     setAttributes(this.line, { d: curvePath(line) });
     setAttributes(this.heads, { d: head(back, this.to) + (this.edge.bidirected ? head(forth, this.from) : '') });
+    if (this.cross) {
+      const middle = (axis: 0 | 1) => (line[0][axis] + 2 * line[1][axis] + line[2][axis]) / 4;
+      setAttributes(this.cross, { transform: `translate(${middle(0)} ${middle(1)})` });
+    }
     const reach = Math.min(32, distance(line[0], line[2]) / 2 + shaft);
     const cutEnd = this.cut && (this.cut === 'to' ? leaving(back, this.to, reach) : leaving(forth, this.from, reach));
     setAttributes(this.slashes, { d: cutEnd ? slashes(cutEnd) : '' });
   }
+}
+
+/** The mark that strikes an edge out, about the origin. */
+export function cross(): SVGElement {
+  return svg('path', { class: 'cw-cross', d: 'M-6 -6L6 6M-6 6L6 -6' });
 }
 
 /** The arrowhead that points at the pill where a curve starts. */

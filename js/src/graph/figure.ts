@@ -1,5 +1,5 @@
 /** The pane that shows the graph or, for a step about counterfactuals, their ancestors. */
-import { at, type Drawing, type Step } from '../data';
+import { at, type Drawing, type Marks } from '../data';
 import { html, setAttributes, svg } from '../dom';
 import { describeGraph, describeSets, key } from './key';
 import { extent, Scene } from './scene';
@@ -49,7 +49,7 @@ export class Figure {
     this.element.classList.toggle('cw-wide', width > Math.max(widest, WIDE.aspect * height));
   }
 
-  show(step: Step | undefined): void {
+  show(step: Marks | undefined): void {
     const drawing = step?.ancestry === undefined ? this.graph : at(this.ancestries, step.ancestry);
     const changed = drawing !== this.scene.drawing;
     if (changed) this.scene = this.open(drawing);

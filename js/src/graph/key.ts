@@ -1,6 +1,7 @@
 /** What the picture means, in a key to its marks and in words for screen readers. */
-import { at, type Drawing, type Step } from '../data';
+import { at, type Drawing, type Marks } from '../data';
 import { html, svg } from '../dom';
+import { cross } from './edge';
 import { outline } from './node';
 
 const SPOKEN = 60; // the most names or edges that are read out
@@ -31,6 +32,7 @@ function graphKey({ nodes, edges }: Drawing): HTMLElement {
   const element = html('div', 'cw-key', ...roles.map(role => entry(role, outline(size, { role }))));
   if (nodes.some(node => node.latent)) element.append(entry('unmeasured', outline(size, { latent: true })));
   if (edges.some(edge => edge.bidirected)) element.append(entry('hidden cause', arc()));
+  if (edges.some(edge => edge.dropped)) element.append(entry('assumed absent', cross()));
   element.append(entry('cut', svg('path', { class: 'cw-slashes', d: 'M-5 5l4 -10M1 5l4 -10' }), 'cw-key-cut'));
   return element;
 }
@@ -40,14 +42,14 @@ function spoken(items: readonly string[]): string {
 }
 
 export function describeGraph(title: string, { nodes, edges }: Drawing): string {
-  const links = edges.map(
+  const links = edges.filter(edge => !edge.dropped).map(
     edge =>
       `${at(nodes, edge.from).name} ${edge.bidirected ? 'is confounded with' : 'causes'} ${at(nodes, edge.to).name}`,
   );
   return `${title}: ${spoken(nodes.map(node => node.name))}. ${spoken(links)}`;
 }
 
-export function describeSets({ nodes }: Drawing, step: Step | undefined): string {
+export function describeSets({ nodes }: Drawing, step: Marks | undefined): string {
   const sets = (step?.sets ?? []).filter(set => set.nodes.length).slice(0, SPOKEN);
   const plain = (tex: string) => tex.replace(/\\[a-z]+|[{}_]/gi, '');
   const names = (members: number[]) => spoken(members.map(i => at(nodes, i).name));

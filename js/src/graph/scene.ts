@@ -2,7 +2,7 @@
 import { type D3DragEvent, drag } from 'd3-drag';
 import { select } from 'd3-selection';
 
-import { at, type Drawing, type GraphNode, type Step } from '../data';
+import { at, type Drawing, type GraphNode, type Marks } from '../data';
 import { html, svg } from '../dom';
 import { EdgeView } from './edge';
 import { bounds, type Box, corners, curveBetween, samples } from './geometry';
@@ -30,7 +30,7 @@ export class Scene {
   private readonly halos = svg('g', {});
   private readonly labels = html('div');
   private readonly names = new Map<number, HTMLElement>(); // typeset once for a step, and moved on each drag
-  private step?: Step;
+  private step?: Marks;
 
   constructor(
     readonly drawing: Drawing,
@@ -54,7 +54,7 @@ export class Scene {
   }
 
   /** Shows a step's sets, cuts and clash, and fades what it is not about. Gives the box around what is left. */
-  show(step: Step | undefined): Box | undefined {
+  show(step: Marks | undefined): Box | undefined {
     this.step = step;
     this.names.clear();
     const members = step?.sets.flatMap(set => set.nodes) ?? [];

@@ -1,0 +1,80 @@
+"""What was worked out on request, as an output keeps it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from causalwidgets.identify.answer import Answer
+from causalwidgets.identify.remedies import Remedies, Remedy
+from causalwidgets.render.abridge import equation_latex
+from causalwidgets.report.blocks import Block, Report, Table
+from causalwidgets.report.printing import Reported
+from causalwidgets.report.stored import read_report, report_data
+
+Data = dict[str, Any]
+QUESTIONS = {"counterexample": "Why not?", "remedies": "What would fix it?", "bounds": "What can be said anyway?"}
+_ROOM = 30_000  # characters of one report
+
+
+class Finding(NamedTuple):
+    report: Report
+    previews: Sequence[Data] = ()  # for remedies: what each one changes in the drawing, and its formula
+
+
+def finding(answer: Answer, found: Reported) -> Finding:
+    report = found.report()
+    previews = [_preview(answer, remedy) for remedy in found] if isinstance(found, Remedies) else []
+    return Finding(report._replace(blocks=list(_fitted(report.blocks))), previews)
+
+
+def findings(answer: Answer, found: Mapping[str, Reported]) -> dict[str, Finding]:
+    return {name: finding(answer, each) for name, each in found.items()}
+
+
+def finding_data(finding: Finding) -> Data:
+    return {"report": report_data(finding.report), "previews": list(finding.previews)}
+
+
+def read_finding(data: Data) -> Finding:
+    return Finding(read_report(data["report"]), list(data["previews"]))
+
+
+def titled(findings: Mapping[str, Finding]) -> list[tuple[str, Report]]:
+    """The reports in the card's order, each with the question that it answers, if any."""
+    names = [name for name in findings if name not in QUESTIONS] + [name for name in QUESTIONS if name in findings]
+    return [(QUESTIONS.get(name, ""), findings[name].report) for name in names]
+
+
+def _fitted(blocks: Sequence[Block]) -> Iterator[Block]:
+    """The blocks, less the rows of tables for which there is no room."""
+    room, omitted = _ROOM, 0
+    for block in blocks:
+        if isinstance(block, Table):
+            rows = []
+            for row in block.rows:
+                room -= sum(len(cell) + 10 for cell in row)
+                rows += [row] * (room >= 0)
+            omitted += len(block.rows) - len(rows)
+            if rows or not block.rows:
+                yield block._replace(rows=rows)
+        else:
+            yield block
+    if omitted:
+        yield f"Rows left out here: {omitted:,}. The same call from Python shows them all."
+
+
+def _preview(answer: Answer, remedy: Remedy[Any]) -> Data:
+    index = {name: number for number, name in enumerate(answer.diagram.nodes)}
+    measured = set(answer.diagram.latent) - set(remedy.answer.diagram.latent)
+    known = set(map(frozenset, answer.sources.experiments))
+    added = [names for names in remedy.answer.sources.experiments if names and frozenset(names) not in known]
+    return {
+        "kind": remedy.kind,
+        "description": remedy.description,
+        "cost": f"{remedy.cost:g}",
+        "equation": equation_latex(*remedy.answer.headline).text,
+        "measured": sorted(index[name] for name in measured),
+        "experiments": [[index[name] for name in names] for names in added],
+        "dropped": [{"from": index[a], "to": index[b], "bidirected": both} for a, b, both in remedy.dropped],
+    }

@@ -1,0 +1,18 @@
+/** What a card needs from the page around it, to have things worked out and to keep them. */
+
+export const MIME_TYPE = 'application/vnd.causalwidgets+json';
+
+/** An output: its data for each mime type. */
+export type Bundle = Record<string, unknown>;
+
+export interface Host {
+  /** Has `causalwidgets.notebook.requests.respond` answer a request. Rejects with a `Refusal` where it cannot. */
+  ask(request: Record<string, unknown>): Promise<unknown>;
+  /** Keeps a new version of the output. The card shows it already, and need not be mounted again. */
+  save(bundle: Bundle): void;
+}
+
+/** A reason, fit to show to the reader, why a request has no answer. */
+export class Refusal extends Error {}
+
+export const NO_KERNEL = 'This needs a running kernel, and there is none.';

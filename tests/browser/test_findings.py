@@ -1,0 +1,124 @@
+"""The three questions under an answer with no formula, asked of a real kernel."""
+
+import re
+
+import nbformat
+import pytest
+from lab import MIME_TYPE, SECONDS, new_notebook
+from playwright.sync_api import expect
+from samples import VITAMIN_A
+
+import causalwidgets as cw
+
+WHY, FIX, ANYWAY = "Why not?", "What would fix it?", "What can be said anyway?"
+INSTRUMENT = 'import causalwidgets as cw\ncw.identify("Z -> X -> Y; X <-> Y", "ATE(X -> Y)")'
+BOW = "%%identify\nlatent U\nU -> X -> Y\nU -> Y\nP(Y | do(X))"
+PUBLISHED = "[−0.1946, 0.0054]"
+
+
+def shows(element, text):
+    expect(element).to_contain_text(text, timeout=SECONDS * 1000)
+
+
+def saved_notebook(result):
+    output = nbformat.v4.new_output("display_data", result._repr_mimebundle_())
+    return new_notebook([nbformat.v4.new_code_cell(outputs=[output])])
+
+
+def test_findings_are_computed_by_buttons_and_stay_in_the_saved_notebook(lab):
+    with lab.run(VITAMIN_A, INSTRUMENT) as notebook:
+        card = notebook.card(1)
+        notebook.wait_until_ready()
+        card.steps.first.locator(".cw-title").click()
+        card.press("Show two models")
+        shows(card.section(WHY), "Model 1")
+        card.press("Find remedies")
+        shows(card.section(FIX), "cost")
+        card.press("Choose data")
+        card.section(ANYWAY).get_by_label("counts").select_option("n")
+        card.press("Compute bounds")
+        shows(card.section(ANYWAY).locator(".cw-plot"), PUBLISHED)
+        expect(card.steps.first).to_have_class(re.compile("cw-chosen"))  # saving did not draw the card anew
+        saved = notebook.save()
+        assert notebook.errors == []
+
+    [output] = saved.cells[1].outputs
+    assert sorted(output.data[MIME_TYPE]["findings"]) == ["bounds", "counterexample", "remedies"]
+    for form in ("text/html", "text/plain"):
+        assert all(text in output.data[form] for text in (WHY, FIX, ANYWAY, "0.1946"))
+
+    with lab.open(saved) as notebook:
+        notebook.page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.shutdown() }")
+        card = notebook.card(1)
+        shows(card.section(WHY), "Model 1")
+        shows(card.section(ANYWAY).locator(".cw-plot"), PUBLISHED)
+        card.press("Assume")
+        expect(card.section(FIX).locator(".cw-dropped")).to_have_count(1)
+        card.press("Use other data")
+        shows(card.section(ANYWAY), "needs a running kernel")
+        assert notebook.errors == []
+
+
+@pytest.fixture(scope="module")
+def bow(lab):
+    with lab.run("%load_ext causalwidgets", BOW) as notebook:
+        notebook.card(1)
+        notebook.wait_until_ready()
+        yield notebook
+        assert notebook.errors == []
+
+
+def kernel(notebook, action):
+    notebook.page.evaluate(
+        f"async () => {{ const {{ kernel }} = jupyterapp.shell.currentWidget.sessionContext.session; {action} }}"
+    )
+
+
+def test_a_busy_kernel_is_reported_and_stepping_still_works(bow):
+    card = bow.card(1)
+    kernel(
+        bow, "await new Promise(go => { kernel.requestExecute({ code: 'input()', allow_stdin: true }).onStdin = go })"
+    )
+    bow.page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext.session.kernel.status === 'busy'")
+    card.press("Find remedies")
+    shows(card.section(FIX), "The kernel is busy")
+    card.steps.first.locator(".cw-title").click()
+    card.press("Show it on the graph")
+    expect(card.steps.last).to_have_class(re.compile("cw-chosen"))
+    kernel(bow, "await kernel.interrupt()")
+    bow.wait_until_ready()
+
+
+def test_remedies_are_previewed_after_a_restart_with_the_nodes_in_their_places(bow):
+    card = bow.card(1)
+    kernel(bow, "await kernel.restart(); await kernel.requestKernelInfo()")
+    bow.wait_until_ready()
+    card.press("Find remedies")
+    preview = card.section(FIX).locator(".cw-preview")
+    card.press("Measure")
+    expect(preview.locator(".cw-node .cw-latent")).to_have_count(0)
+    assert r"\sum_{u}" in preview.locator(".cw-equation annotation").text_content()
+    places = "all => all.map(node => node.getAttribute('transform'))"
+    assert preview.locator(".cw-node").evaluate_all(places) == card.pane.locator(".cw-node").evaluate_all(places)
+    card.section(FIX).locator(".cw-remedy", has_text="experiment").first.click()
+    expect(preview.locator(".cw-node .cw-latent")).to_have_count(1)
+    expect(preview.locator(".cw-cut")).to_have_attribute("data-name", "U -> X")
+
+
+def test_missing_and_unfit_data_give_their_messages(bow):
+    card = bow.card(1)
+    card.press("Choose data")
+    shows(card.section(ANYWAY), "The kernel has no data frame")
+    kernel(bow, """await kernel.requestExecute({ code: 'import pandas; d = pandas.DataFrame({"X": [0, 1]})' }).done""")
+    card.press("Choose data")
+    card.press("Compute bounds")
+    expect(card.section(ANYWAY).locator(".cw-failed")).to_contain_text("column", timeout=SECONDS * 1000)
+
+
+def test_an_untrusted_output_asks_nothing_of_the_kernel(lab):
+    with lab.open(saved_notebook(cw.identify("X -> Y; X <-> Y", "P(Y | do(X))"))) as notebook:
+        card = notebook.card(0)
+        kernel(notebook, "window.sent = []; kernel.anyMessage.connect((_, { msg }) => sent.push(msg.header.msg_type))")
+        card.press("Show two models")
+        shows(card.section(WHY), "not trusted")
+        assert "execute_request" not in notebook.page.evaluate("sent")
