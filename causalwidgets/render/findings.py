@@ -69,11 +69,16 @@ def _preview(answer: Answer, remedy: Remedy[Any]) -> Data:
     measured = set(answer.diagram.latent) - set(remedy.answer.diagram.latent)
     known = set(map(frozenset, answer.sources.experiments))
     added = [names for names in remedy.answer.sources.experiments if names and frozenset(names) not in known]
+    question, formula = (equation_latex(side) for side in remedy.answer.headline)
+    direct = question.whole and question == formula
+    equation = (
+        rf"{question.text}\ \text{{is read off the data}}" if direct else equation_latex(*remedy.answer.headline).text
+    )
     return {
         "kind": remedy.kind,
         "description": remedy.description,
         "cost": f"{remedy.cost:g}",
-        "equation": equation_latex(*remedy.answer.headline).text,
+        "equation": equation,
         "measured": sorted(index[name] for name in measured),
         "experiments": [[index[name] for name in names] for names in added],
         "dropped": [{"from": index[a], "to": index[b], "bidirected": both} for a, b, both in remedy.dropped],

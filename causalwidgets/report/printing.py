@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from html import escape
 
 from causalwidgets.report.blocks import Block, Report, Table
-from causalwidgets.report.plot import picture
+from causalwidgets.report.plot import caption, picture
 
 
 class Reported(ABC):
