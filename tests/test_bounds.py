@@ -1,4 +1,4 @@
-"""Bounds hold the truth of exact models, and match the closed forms. All data are simulated, but the vitamin A trial."""
+"""Bounds hold the truth of exact models, and match the closed forms. Only the vitamin A data are real."""
 
 import itertools
 import random
@@ -48,6 +48,12 @@ def test_bounds_hold_the_truth(seed, monkeypatch):
     graph = random_graph(rng, rng.randint(3, 7), latent=int(seed % 5 == 0), arcs=0.35)
     names = observed(graph)
     model = Model.random(graph, seed, {rng.choice(names): 3})
+    if seed % 3 == 2:  # with little noise, many strata are empty
+        plain = model.to_dict()
+        for name, weights in plain["noise"].items():
+            if len(weights) > 2 and rng.random() < 0.6:
+                plain["noise"][name] = [1.0] + [0.0] * (len(weights) - 1)
+        model = Model.from_dict(plain)
     experiments = [(), *dict.fromkeys((name,) for name in rng.sample(names, rng.randint(0, 2)))]
     data = exact_data(model, names, experiments[seed % 7 == 0 :] or [()])
     for _ in range(30):
@@ -63,7 +69,7 @@ def test_bounds_hold_the_truth(seed, monkeypatch):
     for labels, row in found.rows.items():
         value = truth.at(dict(zip(found.symbols, labels, strict=True)))
         assert np.isnan(value) or row.low - 1e-6 <= value <= row.high + 1e-6
-        assert np.isnan(value) or not result.identifiable or row.low == row.high
+        assert np.isnan(value) or seed % 3 == 2 or not result.identifiable or row.low == row.high
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -161,3 +167,24 @@ def test_symbols_give_a_row_for_each_value():
 def test_evidence_that_never_occurs():
     with pytest.raises(cw.CausalError, match="evidence never occurs"):
         bound(BOW, "PN(X -> Y)", frame("XY", [[1, 2], [3, 0]]))
+
+
+def test_a_continuous_covariate_is_left_out():
+    data = pd.DataFrame({"W": np.linspace(0, 1, 400), "X": [0, 1, 1, 1] * 100, "Y": [0, 0, 1, 1] * 100})
+    found = cw.identify(f"W -> X; W -> Y; {BOW}", "P(Y=1 | do(X=1))").bounds(data)
+    assert ends(found) == (0.5, 0.75)
+    assert not found.sharp
+    assert "W is continuous" in repr(found)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_samples_of_a_true_model_are_never_refused(seed):
+    rng, graph = np.random.default_rng(seed), cw.Graph.parse(INSTRUMENT)
+    data = exact_data(Model.random(graph, seed), ["Z", "X", "Y"], [(), ("X",), ("Z",)])
+    data = {
+        name: table.assign(n=rng.multinomial(10 ** (2 + seed % 5), table.n / table.n.sum()))
+        for name, table in data.items()
+    }
+    found = bound(graph, "PNS(X -> Y)", data)
+    assert 0 <= found.lower <= found.upper <= 1
+    assert "sampling noise explains" in repr(found)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from causalwidgets.expr.plain import Plain
-from causalwidgets.numeric.bounds.plan import Source
-from causalwidgets.numeric.contraction import Tensor, check_size, divide
-from causalwidgets.numeric.data import Tallies
+from causalwidgets.numeric.contraction import Tensor, divide
+from causalwidgets.numeric.data import Source, Tallies
 from causalwidgets.numeric.tensors import amounts, evaluate, index, select
 
 
@@ -19,8 +18,7 @@ def plug_in(plain: Plain, tallies: Tallies, sources: Mapping[frozenset[str], Sou
         conditions = node["given"] | node["do"]
         outcomes = list(node["of"]) if node["op"] == "p" else [node["variable"]]
         names = [*conditions, *outcomes]
-        check_size(len(levels[name]) for name in names)
-        counts = tallies.sources[sources[frozenset(node["do"])]].table(names).astype(float)
+        counts = tallies.sources[sources[frozenset(node["do"])]].table(names)
         totals = counts.sum(tuple(range(len(conditions), len(names))))
         given = [index(name, item, levels) for name, item in conditions.items()]
         if node["op"] == "p":

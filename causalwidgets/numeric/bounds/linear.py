@@ -43,7 +43,7 @@ class Linear:
     def __init__(self, plan: Plan, strata: int, tallies: Tallies) -> None:
         self.plan, self.tallies, self.scope = plan, tallies, plan.problem.scope
         self.types = types = Types(plan, strata, tallies)
-        self.exact = strata == plan.strata(True) and plan.is_exact(plan.problem.diagram)
+        self.exact = strata == plan.strata(True) and plan.is_exact()
         self._factors = {descent: self._c_factor(descent) for descent in dict.fromkeys(plan.known.values())}
         try:
             self.program = Program(list(types.shares()), types.layers, types.count)
@@ -102,10 +102,11 @@ class Linear:
             raise EmptyStratumError(sum(f.component for f, table in known.items() if undefined(table.array).any()))
         if not responses:
             return np.asarray(weights * self.program.unit)
-        vector = 0 * self.program.unit
+        vector = np.zeros(len(self.program.unit))
         for place in np.argwhere(weights):
             values = dict(row) | dict(zip(slots, place, strict=True))
-            holds, strata = np.ones(types.count, bool), {}
+            holds = np.ones(types.count, bool)
+            strata: dict[int, int] = {}
             for response in responses:
                 parents = {scope.variable(slot): values[slot] for slot in response.parents}
                 holds &= types.respond(response.variable, parents) == values[response.slot]

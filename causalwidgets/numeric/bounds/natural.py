@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import prod
 
 import numpy as np
 
@@ -11,13 +10,12 @@ from causalwidgets.expr.nodes import SlotEvent
 from causalwidgets.identify.problem import Problem
 from causalwidgets.identify.summands import Summand
 from causalwidgets.numeric.bounds.linear import Range, Row
-from causalwidgets.numeric.bounds.plan import Source
+from causalwidgets.numeric.bounds.program import TOLERANCE
 from causalwidgets.numeric.contraction import Array
-from causalwidgets.numeric.data import Tallies
+from causalwidgets.numeric.data import Source, Tallies
 from causalwidgets.numeric.tensors import Levels, amounts
 from causalwidgets.variables import Term
 
-MAX_TABLE = 2**20  # cells
 _UNKNOWN = -1
 
 
@@ -26,27 +24,22 @@ def trivial(problem: Problem, summands: Sequence[Summand], levels: Levels) -> Ra
     return _total([(summand.sign, _span(problem, summand, levels)) for summand in summands])
 
 
-def natural(
-    problem: Problem, summands: Sequence[Summand], row: Row, tallies: Tallies, columns: dict[Source, list[str]]
-) -> Range:
-    """Manski's bounds, for any query. Each term takes the narrowest that some source gives."""
-    tables = [
-        _Units(problem, row, source, names, tallies)
-        for source, names in columns.items()
-        if prod(len(tallies.levels[name]) for name in names) <= MAX_TABLE
-    ]
-    terms = []
+def natural(problem: Problem, summands: Sequence[Summand], row: Row, tallies: Tallies) -> tuple[Range, bool]:
+    """Manski's bounds for any query, and whether the sources disagree. Each term takes what all of them allow."""
+    sources = [_Units(problem, row, source, tallies) for source in tallies.sources]
+    terms, disagree = [], False
     for summand in summands:
         span = _span(problem, summand, tallies.levels)
-        terms.append(
-            (summand.sign, meet([span, *(found for units in tables for found in units.ranges(summand, span))]))
-        )
-    return _total(terms)
+        found, apart = meet([span, *(one for units in sources for one in units.ranges(summand, span))])
+        terms.append((summand.sign, found))
+        disagree |= apart
+    return _total(terms), disagree
 
 
-def meet(ranges: Sequence[Range]) -> Range:
-    """What all the ranges hold. Where sampling noise has pulled them apart, the gap between them."""
-    return Range(*sorted([max(one.low for one in ranges), min(one.high for one in ranges)]))  # type: ignore[arg-type]
+def meet(ranges: Sequence[Range]) -> tuple[Range, bool]:
+    """What all the ranges hold, and whether that is nothing. The range is then the gap between them."""
+    low, high = max(one.low for one in ranges), min(one.high for one in ranges)
+    return Range(min(low, high), max(low, high)), low - high > TOLERANCE * max(1, abs(low))
 
 
 def _span(problem: Problem, summand: Summand, levels: Levels) -> Range:
@@ -65,16 +58,13 @@ def _total(terms: Sequence[tuple[int, Range]]) -> Range:
 class _Units:
     """The kinds of unit in one source, and what each shows of a counterfactual."""
 
-    def __init__(self, problem: Problem, row: Row, source: Source, names: list[str], tallies: Tallies) -> None:
+    def __init__(self, problem: Problem, row: Row, source: Source, tallies: Tallies) -> None:
         self.graph, self.row, self.levels = problem.graph, row, tallies.levels
         self.fixed = self.graph.mask(source)
-        table = tallies.sources[source].table(names)
-        places = np.nonzero(table)
-        self.counts = table[places].astype(float)
-        self.values = dict(zip(names, places, strict=True))
+        self.counts, self.values = tallies.sources[source].counts, tallies.sources[source].codes
         self.arms = np.zeros(len(self.counts), int)
         for name in source:
-            self.arms = self.arms * len(self.levels[name]) + self.values[name]
+            self.arms = np.unique(self.arms * len(self.levels[name]) + self.values[name], return_inverse=True)[1]
         self._shown: dict[Term[int], Array] = {}
 
     def ranges(self, summand: Summand, span: Range) -> list[Range]:

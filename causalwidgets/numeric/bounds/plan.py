@@ -12,7 +12,6 @@ from typing import NamedTuple
 from causalwidgets.bits import bits, mask_of, union
 from causalwidgets.expr.nodes import Equal, fraction
 from causalwidgets.graph.admg import ADMG
-from causalwidgets.graph.diagram import Diagram
 from causalwidgets.graph.projection import project
 from causalwidgets.identify.cfactors import Descent
 from causalwidgets.identify.counterfactuals import CtfFactor, Joint, reduce
@@ -20,15 +19,16 @@ from causalwidgets.identify.problem import Problem
 from causalwidgets.identify.responses import Response
 from causalwidgets.identify.sources import Available, choose_source
 from causalwidgets.identify.summands import prepare_summands
+from causalwidgets.numeric.data import Source
 from causalwidgets.query import Query
 
 MAX_COLUMNS = 2**15  # response types, over all strata
-MAX_ENTRIES = 2**20  # in the constraints
+MAX_ENTRIES = 2**21  # response types times the cells of data that constrain them
+_OUTER = 8  # how much smaller a program must be, where it cannot be sharp
 MAX_WORK = 2**25  # comparisons that build one objective
 MAX_CELLS = 2**12  # in the joint table of the variables that are kept
 _NEAREST = 16  # the variables that are tried one by one
 
-Source = tuple[str, ...]
 Size = Callable[[int], int]  # the number of joint values of a set of nodes
 
 
@@ -93,20 +93,22 @@ class Plan:
                 continue
             types = prod(values**rows for values, rows in shape)
             outside = graph.parents_of(self.block)
-            settings = sum(size(outside | source & self.block) for source in self.sources.values())
+            cells = size(outside | self.block) * len(self.sources)
+            cost = types * (1 if self.is_exact() else _OUTER)
             summed = (
                 prod(size(1 << scope.variable(s)) for s in used if not scope.stated >> s & 1) for used in self.slots()
             )
             if (
-                types * size(strata) <= MAX_COLUMNS
-                and types * settings <= MAX_ENTRIES
+                cost * size(strata) <= MAX_COLUMNS
+                and cost * cells <= MAX_ENTRIES
                 and max(types, 1000) * max(summed, default=1) <= MAX_WORK
             ):
                 return strata
         return None
 
-    def is_exact(self, diagram: Diagram) -> bool:
+    def is_exact(self) -> bool:
         """Whether every distribution of the types is that of a model of the whole graph, with the rest unchanged."""
+        diagram = self.problem.diagram
         whole, members = diagram.observed, bits(self.block)
         if union(whole.siblings, self.block) & ~self.block or whole.parents_of(self.block) & ~self.graph.nodes:
             return False

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from math import isnan, nan, prod
 
 from causalwidgets.bits import bits
-from causalwidgets.derivation.words import listed
+from causalwidgets.derivation.words import agree, listed
 from causalwidgets.errors import CausalError
 from causalwidgets.identify.answer import Answer
 from causalwidgets.identify.problem import Problem
@@ -16,10 +16,10 @@ from causalwidgets.numeric.bounds.finding import Bounds
 from causalwidgets.numeric.bounds.frequencies import plug_in
 from causalwidgets.numeric.bounds.linear import EmptyStratumError, Linear, Range, Row
 from causalwidgets.numeric.bounds.natural import meet, natural, trivial
-from causalwidgets.numeric.bounds.plan import MAX_CELLS, Plan, Source, choose, mentioned
+from causalwidgets.numeric.bounds.plan import MAX_CELLS, Plan, choose, mentioned
 from causalwidgets.numeric.bounds.program import TOLERANCE, UnsolvedError
 from causalwidgets.numeric.contraction import TooLargeError, undefined
-from causalwidgets.numeric.data import Tallies, supplied, tally
+from causalwidgets.numeric.data import ContinuousError, Source, Tallies, supplied, tally
 from causalwidgets.numeric.tensors import Label, index, mentions
 from causalwidgets.variables import Symbol
 
@@ -29,22 +29,37 @@ _PER_CELL = 5  # units for each cell of a larger one
 
 
 def bounds(answer: Answer, data: object, weights: str | None = None, missing: str = "raise") -> Bounds:
-    return _Search(answer, data, weights, missing).run()
+    """A column of measurements that the query does not name counts as unmeasured."""
+    continuous: list[str] = []
+    while True:
+        search = _Search(answer, data, weights, missing, continuous)
+        try:
+            return search.run()
+        except ContinuousError as error:
+            required = search.graph.named(search.core)
+            if error.column in (*continuous, *required) or all(error.column in source for source in search.measured):
+                raise
+            continuous.append(error.column)
 
 
 class _Search:
-    def __init__(self, answer: Answer, data: object, weights: str | None, missing: str) -> None:
+    def __init__(self, answer: Answer, data: object, weights: str | None, missing: str, unused: Sequence[str]) -> None:
         self.answer, self._data = answer, (data, weights, missing)
         self.problem = problem = Problem(answer.diagram, answer.query, answer.sources)
         self.graph, self.scope, self.core = problem.graph, problem.scope, mentioned(problem)
         self.summands = [one for one in prepare_summands(problem, answer.query) if one.cancelled_by is None]
         self.symbols = {s: v.name for s in bits(self.scope.stated) if isinstance(v := self.scope.value(s), Symbol)}
-        known = set(self.graph.named(self.graph.nodes))
+        known = set(self.graph.named(self.graph.nodes)).difference(unused)
+        columns = supplied(answer, data)
+        self.supplied = len(columns)
         self.measured = {
             source: self.graph.mask(known.intersection(names) | set(source))
-            for source, names in supplied(answer, data).items()
+            for source, names in columns.items()
+            if known.issuperset(source)
         }
         self.notes: list[str] = []
+        if unused:
+            self.notes.append(f"{listed(unused)} {agree(len(unused), 'is', 'are')} continuous, and so left out.")
 
     def run(self) -> Bounds:
         tallies, ranges = self._from_formula() or self._from_data()
@@ -57,6 +72,8 @@ class _Search:
             self.notes.insert(0, "The bounds are valid, but narrower ones may follow from the graph and the data.")
         elif self.answer.formula is None and all(one.low == one.high for one in defined):
             self.notes.insert(0, self._why_a_point(tallies))
+        if dropped := sum(counts.dropped for counts in tallies.sources.values()):
+            self.notes.append(f"Left out for a missing value: {dropped:,} {agree(dropped, 'row', 'rows')}.")
         self.notes.append(
             "The bounds ignore sampling error, and take each variable to have only the values in the data or the query."
         )
@@ -65,10 +82,8 @@ class _Search:
 
     def _tally(self, needed: Mapping[Source, int]) -> Tallies:
         data, weights, missing = self._data
-        return tally(self.answer, data, self._columns(needed), weights, missing)
-
-    def _columns(self, needed: Mapping[Source, int]) -> dict[Source, list[str]]:
-        return {source: list(self.graph.named(nodes | self.graph.mask(source))) for source, nodes in needed.items()}
+        columns = {source: self.graph.named(nodes | self.graph.mask(source)) for source, nodes in needed.items()}
+        return tally(self.answer, data, {source: names for source, names in columns.items() if names}, weights, missing)
 
     def _own(self) -> dict[Source, int]:
         """The query's variables in each source. One that none has is asked of all, so that the error names it."""
@@ -163,16 +178,28 @@ class _Search:
                 "No linear program within the limits fits these data, so the bounds use only that a unit which got "
                 "a setting anyway shows its outcome under it."
             )
-        columns = self._columns(self._own())
-        found.append([natural(self.problem, self.summands, row, tallies, columns) for row in rows])
-        return tallies, [_narrowest(ranges) for ranges in zip(*found, strict=True)]
+        narrowest, disagree = [], False
+        for row, *others in zip(rows, *found, strict=True):
+            if any(isnan(one.low) for one in others):
+                narrowest.append(Range(nan, nan))
+                continue
+            cheap, apart = natural(self.problem, self.summands, row, tallies)
+            best, also_apart = meet([cheap, *others])
+            narrowest.append(best)
+            disagree |= apart or also_apart
+        if disagree:
+            self.notes.append(
+                "Parts of the data give ranges that do not overlap, through sampling noise or because they contradict "
+                "the graph. The bounds span the gap between them."
+            )
+        return tallies, narrowest
 
     def _from_program(self, draft: Plan, tallies: Tallies, rows: Sequence[Row]) -> list[Range] | None:
         def size(nodes: int) -> int:
             return prod(len(tallies.levels[name]) for name in self.graph.named(nodes))
 
-        sources, first = list(draft.sources), self.graph.named(self.core)[:1]
-        units = max((tallies.sources[source].table(first).sum() for source in sources), default=0)
+        sources = list(draft.sources)
+        units = max((tallies.sources[source].total for source in sources), default=0)
         cells, doubted = int(min(max(units / _PER_CELL, _FEW_CELLS), MAX_CELLS)), 0
         while plan := choose(self.problem, self.answer.query, draft.graph.nodes, sources, size, cells, doubted):
             try:
@@ -183,13 +210,14 @@ class _Search:
                 continue
             except (UnsolvedError, TooLargeError):
                 return None
-            self.notes.append(f"They use the data on {listed(plan.graph.named(plan.graph.nodes))}.")
+            self.notes.append(f"The bounds use the data on {listed(plan.graph.named(plan.graph.nodes))}.")
             if linear.program.shift:
                 self.notes.append(
                     "The frequencies do not quite fit the graph, which sampling noise explains. The bounds are for the "
-                    f"nearest that do, which differ by at most {linear.program.shift:.2g}. That can make them too narrow."
+                    f"nearest that do, which differ by at most {linear.program.shift:.2g}. "
+                    "That can make them too narrow."
                 )
-            every = len(plan.sources) == len(self.measured)
+            every = len(plan.sources) == self.supplied
             return [one._replace(sharp=one.sharp and every) for one in ranges]
         return None
 
@@ -212,11 +240,6 @@ class _Search:
 
 def _binary(nodes: int) -> int:
     return 1 << nodes.bit_count()
-
-
-def _narrowest(ranges: Iterable[Range]) -> Range:
-    found = list(ranges)
-    return Range(nan, nan) if any(isnan(one.low) for one in found) else meet(found)
 
 
 def _tidy(found: Range, span: Range) -> Range:

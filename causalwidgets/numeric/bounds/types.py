@@ -10,10 +10,12 @@ import numpy as np
 from scipy import sparse
 
 from causalwidgets.bits import bits, mask_of
-from causalwidgets.numeric.bounds.plan import Plan, Source
+from causalwidgets.numeric.bounds.plan import Plan
 from causalwidgets.numeric.bounds.program import Shares
 from causalwidgets.numeric.contraction import Array, Tensor
-from causalwidgets.numeric.data import Tallies
+from causalwidgets.numeric.data import Source, Tallies
+
+_INDEPENDENT = 64  # the most joint types that one member is held independent of
 
 
 class Types:
@@ -73,6 +75,9 @@ class Types:
         """A member with no parents is independent of the types of those that it shares no confounder with."""
         graph = self.plan.graph
         others = bits(self.plan.block & ~graph.siblings[member] & ~(1 << member))
+        others.reverse()  # outcomes come late, and matter most
+        while others and prod(self.kinds[other] for other in others) * self.layers > _INDEPENDENT:
+            others.pop()
         if others and not graph.parents[member]:
             kinds = [self.kinds[other] for other in others]
             groups, size = prod(kinds), self.sizes[member]
