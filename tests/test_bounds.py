@@ -188,3 +188,31 @@ def test_samples_of_a_true_model_are_never_refused(seed):
     found = bound(graph, "PNS(X -> Y)", data)
     assert 0 <= found.lower <= found.upper <= 1
     assert "sampling noise explains" in repr(found)
+
+
+@pytest.mark.parametrize(
+    ("confounders", "sharp"),
+    [
+        ("X <-> Y", True),
+        ("X <-> Y; Y <-> D", False),
+        ("X <-> Y <-> D <-> X", True),
+        ("latent U; U -> {X Y D}", True),
+        ("latent U, V, W; U -> {X Y}; V -> {Y D}; W -> {X D}", False),
+    ],
+)
+def test_sharp_needs_one_confounder_for_the_whole_component(confounders, sharp):
+    graph = cw.Graph.parse(f"Z -> X -> Y -> D; {confounders}")
+    data = exact_data(Model.random(graph, 1), ["Z", "X", "Y", "D"], [()])
+    assert bound(graph, "ATE(X -> Y)", data).sharp == sharp
+
+
+def test_sources_with_different_columns_are_all_used():
+    graph = cw.Graph.parse(INSTRUMENT)
+    data = exact_data(Model.random(graph, 3), ["Z", "X", "Y"], [(), ("X",)])
+    whole = bound(graph, "PNS(X -> Y)", data)
+    partial = bound(graph, "PNS(X -> Y)", data | {"do(X)": data["do(X)"].drop(columns="Z")})
+    least = bound(graph, "PNS(X -> Y)", {name: table.drop(columns="Z") for name, table in data.items()})
+    assert least.lower - 1e-9 <= partial.lower <= whole.lower + 1e-9
+    assert whole.upper - 1e-9 <= partial.upper <= least.upper + 1e-9
+    assert whole.sharp
+    assert not partial.sharp

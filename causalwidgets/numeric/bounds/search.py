@@ -24,6 +24,7 @@ from causalwidgets.numeric.tensors import Label, index, mentions
 from causalwidgets.variables import Symbol
 
 MAX_ROWS = 1024  # values of the query's symbols
+MAX_SOLVED = 2**18  # rows times the program's unknowns
 _FEW_CELLS = 64  # a table that any sample may fill
 _PER_CELL = 5  # units for each cell of a larger one
 
@@ -204,6 +205,8 @@ class _Search:
         while plan := choose(self.problem, self.answer.query, draft.graph.nodes, sources, size, cells, doubted):
             try:
                 linear = Linear(plan, plan.fitting_strata(size) or 0, tallies)
+                if len(rows) * linear.types.columns > MAX_SOLVED:
+                    return None
                 ranges = [linear.range(row) for row in rows]
             except EmptyStratumError as error:
                 doubted |= error.nodes
