@@ -174,7 +174,7 @@ class Result:
         return answer_bundle(self.answer, findings(self.answer, self.findings))
 
 
-def identify(graph: Graph | str, query: str, available: str = "observations", method: str = METHODS[0]) -> Result:
+def identify(graph: Diagram | str, query: str, available: str = "observations", method: str = METHODS[0]) -> Result:
     """Find the formula for a query, or the proof that there is none.
 
     This is the complete procedure of Tian and Pearl, "On the Identification of Causal Effects", and of
