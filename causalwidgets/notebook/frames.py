@@ -19,7 +19,7 @@ _MOST_COLUMNS = 200  # that a menu offers for counts
 def choices(answer: Answer, namespace: Mapping[str, object]) -> dict[str, Any]:
     """The sources, and the frames, of which those with the most of the graph's variables come first."""
     variables = set(answer.diagram.nodes)
-    found = []
+    found: list[tuple[int, str, int, list[str]]] = []
     for name, value in list(namespace.items()):
         if name.startswith("_") or not is_into_dataframe(value):  # IPython keeps past outputs under such names
             continue

@@ -17,7 +17,7 @@ class Reply:
     """The reply to the request in the message that the kernel is executing."""
 
     def __init__(self) -> None:
-        shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+        shell: Any = get_ipython()
         self.data = respond(shell.get_parent()["metadata"]["causalwidgets"], shell.user_ns)
 
     def _repr_json_(self) -> dict[str, Any]:

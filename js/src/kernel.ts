@@ -34,6 +34,6 @@ function idleKernel(output: Widget): Kernel.IKernelConnection {
   if (kernel.status === 'dead') throw new Refusal('The kernel has died. Restart it, and try again.');
   if (kernel.connectionStatus !== 'connected') throw new Refusal('The kernel is not connected. Try again when it is.');
   if (kernel.status === 'busy') throw new Refusal('The kernel is busy. Try again when it has finished.');
-  if (kernel.status !== 'idle') throw new Refusal('The kernel is starting. Try again in a moment.');
+  // One that is starting answers when it is ready. Its status may not change until it is asked something.
   return kernel;
 }

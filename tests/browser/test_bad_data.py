@@ -17,6 +17,7 @@ DAMAGED = {
     "answer.steps.0.clash.0.node (not one of the 0 nodes)": view(
         ONE, [], [step("", ancestry=0, clash=[{"node": 0, "tex": "x"}])], ancestries=[{"nodes": [], "edges": []}]
     ),
+    "findings.bounds.report": front_door() | {"findings": {"bounds": {"report": 1}}},
     "answer.opening": front_door(opening=4),
     "answer.verdict": front_door(verdict="perhaps"),
 }

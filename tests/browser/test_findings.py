@@ -92,7 +92,8 @@ def test_a_busy_kernel_is_reported_and_stepping_still_works(bow):
 def test_remedies_are_previewed_after_a_restart_with_the_nodes_in_their_places(bow):
     card = bow.card(1)
     kernel(bow, "await kernel.restart(); await kernel.requestKernelInfo()")
-    bow.wait_until_ready()
+    # An idle kernel may go on reading "starting" after a restart.
+    bow.page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext.session.kernel.status !== 'busy'")
     card.press("Find remedies")
     preview = card.section(FIX).locator(".cw-preview")
     card.press("Measure")
@@ -113,6 +114,18 @@ def test_missing_and_unfit_data_give_their_messages(bow):
     card.press("Choose data")
     card.press("Compute bounds")
     expect(card.section(ANYWAY).locator(".cw-failed")).to_contain_text("column", timeout=SECONDS * 1000)
+
+
+def test_the_buttons_reach_the_kernel_in_notebook_7(lab):
+    pytest.importorskip("notebook")
+    with lab.run(INSTRUMENT) as notebook:
+        notebook.card(0)
+        notebook.save()
+        notebook.page.goto(f"{lab.url}/notebooks/{notebook.path.name}")
+        card = notebook.card(0)
+        notebook.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+        card.press("Find remedies")
+        shows(card.section(FIX), "Run an experiment on X")
 
 
 def test_an_untrusted_output_asks_nothing_of_the_kernel(lab):

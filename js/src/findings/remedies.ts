@@ -26,7 +26,7 @@ export class RemedyList {
     bindKeys(list, { ArrowDown: () => this.move(1), ArrowUp: () => this.move(-1) });
     // The list takes the place of the report's table.
     this.element = report({ ...finding.report, blocks: finding.report.blocks.filter(each => typeof each === 'string') });
-    this.element.firstElementChild?.after(html('div', 'cw-remedies', list, this.preview));
+    this.element.append(html('div', 'cw-remedies', list, this.preview));
     this.choose(0);
   }
 

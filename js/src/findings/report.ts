@@ -63,5 +63,6 @@ function plot({ title, intervals, ticks, reference }: Plot): HTMLElement {
   }
   const axis = html('div', 'cw-axis', ...ticks.map(tick => placed('', tick.at, tick.at, tick.label)));
   grid.append(setAttributes(axis, { 'aria-hidden': 'true' }));
-  return html('div', 'cw-plot', html('div', 'cw-block-title', title), grid);
+  const repeated = intervals.every(({ label }) => label === title);
+  return html('div', 'cw-plot', html('div', 'cw-block-title', repeated ? '' : title), grid);
 }
