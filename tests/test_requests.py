@@ -124,11 +124,12 @@ def test_an_axis_covers_its_interval_with_a_few_distinct_ticks(rng):
     assert ("[" in caption(interval)) == (interval.low < interval.high)
 
 
-def test_a_huge_table_is_cut_and_says_so():
+def test_a_huge_report_is_cut_and_says_so():
     class Huge(Reported):
         def report(self):
-            return Report("", "", [Table("", ["a"], [["1"]] * 100_000)])
+            return Report("", "", [Table("", ["a"], [["1"]] * 100_000), Plot("", [Interval("", 0, 1)] * 300)])
 
-    table, note = finding(cw.identify(BOW, "P(Y | do(X))").answer, Huge()).report.blocks
+    table, plot, note = finding(cw.identify(BOW, "P(Y | do(X))").answer, Huge()).report.blocks
     assert len(table.rows) < 5000
-    assert f"{100_000 - len(table.rows):,}" in note
+    assert len(plot.intervals) == 100
+    assert f"{100_300 - len(table.rows) - len(plot.intervals):,}" in note

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from causalwidgets.identify.answer import Answer
 from causalwidgets.identify.remedies import Remedies, Remedy
 from causalwidgets.render.abridge import equation_latex
-from causalwidgets.report.blocks import Block, Report, Table
+from causalwidgets.report.blocks import Block, Plot, Report, Table
 from causalwidgets.report.printing import Reported
 from causalwidgets.report.stored import read_report, report_data
 
 Data = dict[str, Any]
 QUESTIONS = {"counterexample": "Why not?", "remedies": "What would fix it?", "bounds": "What can be said anyway?"}
-_ROOM = 30_000  # characters of one report
+_ROOM = 30_000  # characters of one report's tables
+_MOST_INTERVALS = 100
 
 
 class Finding(NamedTuple):
@@ -47,7 +48,7 @@ def titled(findings: Mapping[str, Finding]) -> list[tuple[str, Report]]:
 
 
 def _fitted(blocks: Sequence[Block]) -> Iterator[Block]:
-    """The blocks, less the rows of tables for which there is no room."""
+    """The blocks, less the rows of tables and plots for which there is no room."""
     room, omitted = _ROOM, 0
     for block in blocks:
         if isinstance(block, Table):
@@ -58,6 +59,9 @@ def _fitted(blocks: Sequence[Block]) -> Iterator[Block]:
             omitted += len(block.rows) - len(rows)
             if rows or not block.rows:
                 yield block._replace(rows=rows)
+        elif isinstance(block, Plot):
+            omitted += len(block.intervals[_MOST_INTERVALS:])
+            yield block._replace(intervals=block.intervals[:_MOST_INTERVALS])
         else:
             yield block
     if omitted:
@@ -79,6 +83,7 @@ def _preview(answer: Answer, remedy: Remedy[Any]) -> Data:
         "description": remedy.description,
         "cost": f"{remedy.cost:g}",
         "equation": equation,
+        "remarks": list(remedy.answer.remarks),
         "measured": sorted(index[name] for name in measured),
         "experiments": [[index[name] for name in names] for names in added],
         "dropped": [{"from": index[a], "to": index[b], "bidirected": both} for a, b, both in remedy.dropped],

@@ -69,15 +69,16 @@ def picture(plot: Plot) -> tuple[str, int]:
     scale, captions = axis(plot), [caption(each) for each in plot.intervals]
     left = 28 + _CHARACTER * max((len(each.label) for each in plot.intervals), default=0)
     width = left + _TRACK + 32 + _CHARACTER * max(map(len, captions), default=0)
-    width = max(width, 24 + _CHARACTER * len(plot.title))
-    top = 32 if plot.title else 8
+    title = "" if all(each.label == plot.title for each in plot.intervals) else plot.title
+    width = max(width, 24 + _CHARACTER * len(title))
+    top = 32 if title else 8
     base = top + _ROW * len(plot.intervals) + 4
     height = base + 28
 
     def x(at: float) -> float:
         return round(left + _TRACK * at, 1)
 
-    parts = [_label(12, 21, plot.title, "start"), f'<path d="M{left} {base}h{_TRACK}" stroke="{_QUIET}"/>']
+    parts = [_label(12, 21, title, "start"), f'<path d="M{left} {base}h{_TRACK}" stroke="{_QUIET}"/>']
     for label, at in scale.ticks:
         parts += [f'<path d="M{x(at)} {base}v4" stroke="{_QUIET}"/>', _label(x(at), base + 18, label, "middle")]
     if plot.reference is not None:

@@ -58,6 +58,7 @@ function finding(size: number) {
     description: v.string(),
     cost: v.string(),
     equation: v.string(),
+    remarks: texts,
     measured: v.array(member),
     experiments: v.array(v.array(member)),
     dropped: v.array(v.object({ from: member, to: member, bidirected: flag })),

@@ -17,7 +17,7 @@ def main():
         chromium() as browser,
         jupyterlab(browser, Path(folder)) as lab,
         lab.run(
-            f"%load_ext causalwidgets\n{VITAMIN_A}", FRONT_DOOR, WITNESS, INSTRUMENT, width=1240, scale=2
+            f"%load_ext causalwidgets\n{VITAMIN_A}", FRONT_DOOR, WITNESS, INSTRUMENT, width=1240, height=1400, scale=2
         ) as notebook,
     ):
         card = notebook.card(3)

@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+from samples import front_door
 
 CELLS = {
     "direct": "W -> {X M Y}; X -> M -> Y; X -> Y\nNDE(X -> Y via M)",
@@ -71,8 +72,14 @@ def test_a_clash_shows_each_value_on_its_response(card):
     expect(view.element.locator(".cw-clash")).to_have_count(0)
 
 
-def test_no_formula_found_looks_unlike_not_identifiable(card):
+def test_a_recanting_witness_opens_on_its_clash(card):
     assert card("witness").clash() == {"W[X=0]", "W[X=1]"}
-    verdicts = [card(name).element.locator(".cw-verdict") for name in CELLS]
-    assert [verdict.text_content() for verdict in verdicts] == ["identifiable", "not identifiable", "no formula found"]
-    assert len({style(verdict)[0] for verdict in verdicts}) == 3
+    expect(card("witness").element.locator(".cw-verdict")).to_have_text("not identifiable")
+
+
+def test_each_verdict_has_its_own_colour(lab):
+    names = ["identifiable", "not identifiable", "no formula found"]
+    with lab.show(*(front_door(verdict=name) for name in names)) as notebook:
+        verdicts = [notebook.card(cell).element.locator(".cw-verdict") for cell in range(3)]
+        assert [verdict.text_content() for verdict in verdicts] == names
+        assert len({style(verdict)[0] for verdict in verdicts}) == 3

@@ -1,6 +1,7 @@
 """The three questions under an answer with no formula, asked of a real kernel."""
 
 import re
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from samples import VITAMIN_A
 
 import causalwidgets as cw
+from causalwidgets.report.blocks import Interval, Plot, Report, Table
 
 WHY, FIX, ANYWAY = "Why not?", "What would fix it?", "What can be said anyway?"
 INSTRUMENT = 'import causalwidgets as cw\ncw.identify("Z -> X -> Y; X <-> Y", "ATE(X -> Y)")'
@@ -126,6 +128,18 @@ def test_the_buttons_reach_the_kernel_in_notebook_7(lab):
         notebook.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
         card.press("Find remedies")
         shows(card.section(FIX), "Run an experiment on X")
+
+
+def test_a_finding_about_a_formula_stands_under_it_and_its_text_stays_text(lab):
+    result = cw.identify("X -> Y", "P(Y | do(X))")
+    name = "<img src=x>"
+    blocks = [name, Table(name, [name], [[name], ["1"]]), Plot(name, [Interval(name, 0, 1, 0.5)])]
+    result.findings["estimate"] = SimpleNamespace(report=lambda: Report(name, name, blocks))
+    with lab.open(saved_notebook(result)) as notebook:
+        card = notebook.card(0).element
+        shows(card.locator(".cw-header + .cw-report"), "0.5 [0, 1]")
+        assert card.inner_text().count(name) == 7
+        expect(card.locator("img, .cw-section")).to_have_count(0)
 
 
 def test_an_untrusted_output_asks_nothing_of_the_kernel(lab):

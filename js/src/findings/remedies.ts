@@ -50,7 +50,8 @@ export class RemedyList {
     const sets = experiments.map(nodes => ({ label: '\\mathrm{do}', nodes }));
     if (measured.length) sets.push({ label: '\\text{measured}', nodes: measured });
     this.figure.show({ sets, within: [...this.graph.nodes.keys()], cutInto: experiments.length === 1 ? experiments[0] : [] });
-    this.preview.replaceChildren(this.figure.element, equation(preview.equation));
+    const remarks = preview.remarks.map(remark => html('p', 'cw-remark', remark));
+    this.preview.replaceChildren(this.figure.element, equation(preview.equation), ...remarks);
   }
 }
 
