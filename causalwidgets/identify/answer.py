@@ -87,11 +87,10 @@ class Answer:
         return (any_value_remark(self.problem.graph.named(unnamed)),) if unnamed else ()
 
     def _cautions(self) -> Iterator[str]:
-        if self.verdict == "no formula found":
+        if not self._whole:
             terms = listed([str(Formula(summand.asked, self.problem.scope)) for summand in self.unsolved], "or")
-            yield f"There is no formula for {terms}, though the whole is not proved to lack one."
-        elif not self._whole:
-            yield "Two models of the graph agree on all the available data and give it different values."
+            whole = "two models prove that the whole has none" if self.verdict == "not identifiable" else ""
+            yield f"There is no formula for {terms}, and {whole or 'none was found for the whole'}."
         if isinstance(found := self.witness, Inconsistency) and found.variable in found.nodes:
             yield (
                 f"The verdict holds where {found.variable} may take any number of values. "
