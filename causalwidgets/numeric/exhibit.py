@@ -114,7 +114,7 @@ def _data(answer: Answer, scaffold: Scaffold, models: Sequence[Model]) -> Iterat
             first, second = (model.evaluate(distribution(of, do)).along(axes) for model in models)
             rows = [
                 [spelt(scaffold.levels[v][state]) for v, state in zip(axes, place, strict=True)]
-                + [_number(first[place]), _number(second[place])]
+                + [_number(first.item(*place)), _number(second.item(*place))]
                 for place in np.ndindex(first.shape)
             ]
             setting = f" | do({', '.join(do)})" if do else ""
