@@ -27,7 +27,7 @@ def exhibit(
     models: Sequence[Model],
     differences: Sequence[tuple[Mapping[str, Label], Amount, Amount]],
 ) -> Report:
-    at, first, second = max(differences, key=lambda row: abs(row[1] - row[2]))
+    at, first, second = max(differences, key=lambda row: abs(float(row[1] - row[2])))
     where = f" at {listed([f'{symbol}={spelt(value)}' for symbol, value in at.items()])}" if at else ""
     one, other = _apart(first, second)
     asked = str(answer.question) if len(at) <= _COLUMNS else "the query"
