@@ -10,12 +10,16 @@ import { StepList } from './answer/steps';
 import { Channel } from './channel';
 import { DataError, readViewData, type ViewData } from './data';
 import { bindKeys, html } from './dom';
+import { exportMenu } from './exports/menu';
 import { report } from './findings/report';
 import { Sequel, SEQUEL_FINDINGS } from './findings/sequel';
 import { Figure } from './graph/figure';
 import type { Host } from './host';
+import { link } from './linking';
 
 export interface Card {
+  /** Chooses a step by its place among the answer's steps. Any other value chooses none. */
+  choose(index: number | undefined): void;
   dispose(): void;
 }
 
@@ -25,9 +29,11 @@ export interface Card {
  */
 export function mount(element: HTMLElement, data: unknown, host?: Host): Card {
   const card = element.appendChild(html('div', 'cw-card'));
-  let parts: Card[] = [];
+  let content: Card | undefined;
   try {
-    parts = fill(card, readViewData(data), host);
+    const checked = readViewData(data);
+    content = fill(card, checked, host);
+    link(card, checked);
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
     const message = html('p', 'cw-error', `This output cannot be drawn: ${error.message}. Run its cell again.`);
@@ -35,14 +41,15 @@ export function mount(element: HTMLElement, data: unknown, host?: Host): Card {
     card.append(message);
   }
   return {
+    choose: index => content?.choose(index),
     dispose() {
-      for (const part of parts) part.dispose();
+      content?.dispose();
       card.remove();
     },
   };
 }
 
-function fill(card: HTMLElement, data: ViewData, host?: Host): Card[] {
+function fill(card: HTMLElement, data: ViewData, host?: Host): Card {
   const { graph, answer, findings = {} } = data;
   const unsolved = answer && answer.verdict !== 'identifiable';
   const reports = Object.entries(findings)
@@ -50,15 +57,31 @@ function fill(card: HTMLElement, data: ViewData, host?: Host): Card[] {
     .map(([, finding]) => report(finding.report));
   const figure = new Figure(graph, answer?.ancestries);
   const body = html('div', 'cw-body', figure.element);
-  card.append(...(answer ? [header(answer)] : []), ...reports, body);
+  const channel = new Channel(data, host);
+  let steps: StepList | undefined;
+  let sequel: Sequel | undefined;
+  const content: Card = {
+    choose(index) {
+      if (index !== undefined && answer?.steps[index]) steps?.open(index);
+      else steps?.choose(undefined);
+    },
+    dispose() {
+      for (const part of [figure, steps, sequel]) part?.dispose();
+    },
+  };
+  const corner = html('div', 'cw-corner', exportMenu(data, channel, () => steps?.index));
+  card.append(corner, ...(answer ? [header(answer)] : []), ...reports, body);
   // The keys that press a button would otherwise also be shortcuts of the page.
   card.addEventListener('keydown', event => {
     const presses = (event.key === 'Enter' || event.key === ' ') && !event.shiftKey && !event.ctrlKey && !event.metaKey;
     if (presses && event.target instanceof HTMLButtonElement) event.stopPropagation();
   });
-  if (!answer?.steps.length) return [figure];
+  if (!answer?.steps.length) return content;
 
-  const steps = new StepList(answer, step => figure.show(step));
+  steps = new StepList(answer, (step, index) => {
+    figure.show(step);
+    host?.onStep?.(index);
+  });
   body.append(steps.element);
   bindKeys(body, {
     ArrowDown: () => steps.move(1),
@@ -69,12 +92,12 @@ function fill(card: HTMLElement, data: ViewData, host?: Host): Card[] {
     End: () => steps.move(Infinity),
     Escape: () => steps.choose(undefined),
   });
-  if (!unsolved) return [figure, steps];
+  if (!unsolved) return content;
 
-  const sequel = new Sequel(answer, graph, new Channel(data, host), () => {
+  sequel = new Sequel(answer, graph, channel, () => {
     steps.open(answer.opening ?? answer.steps.length - 1);
     figure.element.scrollIntoView({ block: 'nearest' });
   });
   card.append(sequel.element);
-  return [figure, steps, sequel];
+  return content;
 }

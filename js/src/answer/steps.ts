@@ -9,13 +9,14 @@ export class StepList {
   readonly element = html('div', 'cw-derivation');
   private readonly list = html('ol', 'cw-steps');
   private readonly items: StepItem[] = [];
+  private readonly folds = new Map<StepItem, HTMLElement>(); // the button that shows a routine step
   private readonly nearing: IntersectionObserver;
   private readonly resized = new ResizeObserver(() => this.revealOpening());
   private chosen?: StepItem;
 
   constructor(
     answer: Answer,
-    private readonly onChoose: (step: Step | undefined) => void,
+    private readonly onChoose: (step: Step | undefined, index: number | undefined) => void,
   ) {
     const itemOf = new Map<Element, StepItem>();
     this.nearing = new IntersectionObserver(
@@ -60,12 +61,17 @@ export class StepList {
     }
   }
 
+  /** The chosen step's place in the derivation. */
+  get index(): number | undefined {
+    return this.chosen && this.items.indexOf(this.chosen);
+  }
+
   choose(item: StepItem | undefined): void {
     if (item === this.chosen) return;
     this.chosen?.mark(false);
     this.chosen = item;
     item?.mark(true);
-    this.onChoose(item?.step);
+    this.onChoose(item?.step, this.index);
   }
 
   /** Moves the choice among the steps that are not folded away, stopping at the ends. */
@@ -82,6 +88,7 @@ export class StepList {
   /** Chooses a step by its place in the derivation, and scrolls the list to it. */
   open(index: number): void {
     const item = at(this.items, index);
+    if (item.element.hidden) this.folds.get(item)?.click();
     this.choose(item);
     this.reveal(item);
   }
@@ -100,6 +107,7 @@ export class StepList {
     };
     const control = button('cw-link', toggle, `${run.length} routine step${run.length === 1 ? '' : 's'}`);
     control.ariaExpanded = 'false';
+    for (const item of run) this.folds.set(item, control);
     return html('li', 'cw-fold', control);
   }
 

@@ -1,0 +1,5 @@
+import type { ViewData } from './data';
+
+export function link(card: HTMLElement, data: ViewData): void {
+  void [card, data];
+}
