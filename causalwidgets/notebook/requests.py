@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from causalwidgets.errors import CausalError
+from causalwidgets.errors import CausalError, CycleError
 from causalwidgets.identify.answer import Answer
 from causalwidgets.notebook import frames
+from causalwidgets.notebook.cells import Namespace
+from causalwidgets.notebook.editing import edit_cell
 from causalwidgets.render.bundle import answer_bundle
 from causalwidgets.render.findings import Finding, finding, read_finding
 from causalwidgets.render.posing import pose
 from causalwidgets.render.view import VERSION
 
 Data = dict[str, Any]
-Namespace = Mapping[str, object]
 
 
 def respond(request: Data, namespace: Namespace) -> Data:
@@ -23,19 +24,28 @@ def respond(request: Data, namespace: Namespace) -> Data:
 
     A request has the view data's `version`, `problem` and `findings`, and says what it wants in `ask`.
     The reply to "frames" lists `sources` and `frames`. That to a finding's name is the output's new `bundle`.
-    A `CausalError` becomes `{"error": message}`.
+    An "edit" has the cell's `source`, which `output` it was made in and the `edit`, and gets `source` and `bundles`.
+    A `CausalError` becomes `{"error": message}`, with the nodes of a `cycle` if it is about one.
     """
     try:
         with _reading():
             if request["version"] != VERSION:
                 raise CausalError("This output was made by another version of causalwidgets. Run its cell again.")
             name = request["ask"]
+            if name == "edit":
+                return edit_cell(request["source"], request["output"], request["edit"], namespace)
+            if name == "export":
+                from causalwidgets.notebook.exporting import export
+
+                return export(request)
             work = None if name == "frames" else _FINDINGS[name]
             answer = pose(request["problem"])
             kept = {key: read_finding(data) for key, data in request.get("findings", {}).items()}
         if work is None:
             return frames.choices(answer, namespace)
         return {"bundle": answer_bundle(answer, kept | {name: work(answer, request, namespace)})}
+    except CycleError as error:
+        return {"error": error.message, "cycle": list(error.cycle)}
     except CausalError as error:
         return {"error": str(error)}
 

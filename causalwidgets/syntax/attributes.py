@@ -16,10 +16,17 @@ _MARKS = {
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
+class Attribute(NamedTuple):
+    kind: str  # a mark, or else the key
+    first: int
+    last: int
+
+
 class Attributes(NamedTuple):
     marks: dict[str, int]  # "latent", "exposure" or "outcome", each with its token
     position: tuple[float, float] | None
     end: int  # the token after the closing bracket
+    every: list[Attribute]
 
 
 def read_attributes(tokens: Tokens, start: int) -> Attributes:
@@ -31,6 +38,7 @@ def read_attributes(tokens: Tokens, start: int) -> Attributes:
     end = tokens.closing(start)
     marks: dict[str, int] = {}
     position = None
+    every = []
     at = start + 1
     while at < end:
         if items[at] in (",", ";", "\n"):
@@ -42,6 +50,7 @@ def read_attributes(tokens: Tokens, start: int) -> Attributes:
             raise tokens.expected('an attribute, such as latent or pos="0,1"', at)
         place, key = at, tokens.name(at).lower()
         value, at = read_value(tokens, at + 2) if items[at + 1] == "=" else (None, at + 1)
+        every.append(Attribute("latent" if key == "observed" else _MARKS.get(key, key), place, at - 1))
         if key == "pos":
             position = _position(tokens, value or "", at - 1)
         elif key in _MARKS or key == "observed":
@@ -52,7 +61,7 @@ def read_attributes(tokens: Tokens, start: int) -> Attributes:
                 marks[_MARKS.get(key, "latent")] = place
         elif value is None and len(key) > 3 and (meant := nearest(key, _MARKS, 0.75)):
             raise tokens.error(f"Unknown attribute {clip(key)}. Did you mean {meant}?", place)
-    return Attributes(marks, position, end + 1)
+    return Attributes(marks, position, end + 1, every)
 
 
 def read_value(tokens: Tokens, at: int) -> tuple[str, int]:

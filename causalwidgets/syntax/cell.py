@@ -56,8 +56,8 @@ def read_cell(text: str, base: Diagram | None = None) -> Cell:
     return Cell(diagram, queries, sources, statements)
 
 
-def read_diagram(text: str) -> Diagram:
-    """Read graph statements alone."""
+def read_diagram(text: str, *, empty: bool = False) -> Diagram:
+    """Read graph statements alone. With `empty`, there may be none."""
     statements = Statements(Tokens(text))
     if statements.queries:
         message = "A graph cannot hold a query. Ask it with %%identify or cw.identify."
@@ -66,7 +66,7 @@ def read_diagram(text: str) -> Diagram:
         message = "A graph cannot list what is available. Put the list beside the query, or in available=."
         raise statements.tokens.error(message, *statements.sources[0])
     diagram = statements.draft.diagram(None)
-    if not diagram.nodes:
+    if not (diagram.nodes or empty):
         raise CausalError("The graph is empty. Type its edges, such as X -> Y.")
     return diagram
 

@@ -203,7 +203,7 @@ class Statements:
 
     def attributes(self, names: Collection[str], joined: bool) -> None:
         """Apply the attributes after an operand. Those that end a chain of edges belong to the edges."""
-        marks, position, self.at = read_attributes(self.tokens, self.at)
+        marks, position, self.at, _ = read_attributes(self.tokens, self.at)
         of_edge = joined and self.items[self.at] not in ARROWS
         for mark, at in marks.items():
             if of_edge:

@@ -164,6 +164,10 @@ class Tokens:
         matches = list(islice(_TOKEN.finditer(_unify_lines(self.source)), first, last + 1))
         return Span(self.source, matches[0].start(1), matches[-1].end(1))
 
+    def offsets(self) -> list[tuple[int, int]]:
+        """Where each of the source's tokens starts and ends."""
+        return [match.span(1) for match in _TOKEN.finditer(_unify_lines(self.source))]
+
     def error(self, message: str, first: int, last: int | None = None) -> CausalError:
         return CausalError(message, self.span(first, last))
 

@@ -1,0 +1,91 @@
+"""What running a cell does, for a magic and for an edit alike."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import MutableMapping
+from typing import Any, NamedTuple
+
+from causalwidgets.api import Graph, Result
+from causalwidgets.errors import CausalError, Span
+from causalwidgets.graph.diagram import Diagram
+from causalwidgets.identify.answer import METHODS, Answer
+from causalwidgets.notebook.options import ALL_OPTIONS, is_variable, read_options
+from causalwidgets.render.view import MIME_TYPE
+from causalwidgets.syntax.cell import read_cell, read_diagram
+from causalwidgets.syntax.names import nearest
+
+Namespace = MutableMapping[str, Any]
+Bundle = dict[str, Any]
+_MAGIC = re.compile(r"\s*%%(?P<name>identify|graph)(?!\S)(?P<line>[^\r\n]*)")
+_MOST_SAVED = 400_000  # characters of a cell's text in all its outputs together; past that they cannot be edited
+
+
+class Source(NamedTuple):
+    """A cell's text. Its body starts with the magic's line break, so that lines are numbered as in the editor."""
+
+    head: str
+    magic: str
+    line: str
+    body: str
+
+    @classmethod
+    def split(cls, text: str) -> Source | None:
+        found = _MAGIC.match(text)
+        return cls(found[0], found["name"], found["line"].strip(), text[found.end() :]) if found else None
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether the whole graph is typed in it."""
+        return self.magic == "graph" or "graph" not in read_options(self.line)[0]
+
+
+def run_graph(line: str, body: str, namespace: Namespace) -> Graph:
+    name = line.partition("#")[0].strip()
+    if name and not is_variable(name):
+        raise CausalError("%%graph takes one Python name, as in %%graph g. Type the edges on the lines below.")
+    graph = Graph.wrap(read_diagram(body, empty=True))
+    if name:
+        namespace[name] = graph
+    return graph
+
+
+def run_identify(line: str, body: str | None, namespace: Namespace) -> list[Result]:
+    """The results to show: one for each query, followed by any parts. Without a body, the line holds the query."""
+    options, text = read_options(line)
+    if body is not None:
+        if text and not text.startswith("#"):
+            message = f"%%identify takes only {ALL_OPTIONS}. Type the rest on the lines below."
+            raise CausalError(message, Span(text, 0, len(text)))
+        text = body
+    cell = read_cell(text, _graph(options["graph"], namespace) if "graph" in options else None)
+    results = []
+    for index, query in enumerate(cell.queries):
+        try:
+            results.append(Result(Answer(cell.diagram, query, cell.sources, options.get("method", METHODS[0]))))
+        except CausalError as error:
+            raise CausalError(error.message, error.span or cell.span(index)) from None
+    if "out" in options:
+        namespace[options["out"]] = results[0] if len(results) == 1 else results
+    return [each for result in results for each in (result, *result.parts.values())]
+
+
+def bundles(shown: list[Result] | list[Graph], text: str | None) -> list[Bundle]:
+    """The outputs. Given the text of the cell that made them, they can be edited."""
+    found = [subject._repr_mimebundle_() for subject in shown]
+    if text is not None and len(text) * len(found) <= _MOST_SAVED:
+        for output, bundle in enumerate(found):
+            bundle[MIME_TYPE]["cell"] = {"source": text, "output": output}
+    return found
+
+
+def _graph(name: str, namespace: Namespace) -> Diagram:
+    if name not in namespace:
+        meant = nearest(name, [key for key, value in namespace.items() if isinstance(value, Diagram)])
+        advice = f"Did you mean {meant}?" if meant else f"Run a %%graph {name} cell first."
+        raise CausalError(f"There is no graph called {name}. {advice}")
+    graph = namespace[name]
+    if not isinstance(graph, Diagram):
+        advice = f"Make one with %%graph {name} or cw.Graph."
+        raise CausalError(f"{name} is of type {type(graph).__name__}, not a causalwidgets graph. {advice}")
+    return graph
