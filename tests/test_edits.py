@@ -58,7 +58,7 @@ def move(*positions):
         ("A -> B -> C -> D", edge("delete", "B", "C"), "A -> B; C -> D"),
         ("{A B} -> {C D}", edge("delete", "A", "C"), "A -> D; B -> {C D}"),
         ("A -> B, C -> D", edge("delete", "A", "B"), "A; B; C -> D"),
-        ("A -> # first\n B -> C", edge("delete", "A", "B"), "# first\nB -> C; A"),
+        ("A -> B # first\n -> C", edge("delete", "A", "B"), "# first\nB -> C; A"),
         ("A [exposure] -> B -> C", edge("delete", "A", "B"), "A [exposure]; B -> C"),
         ("  X -> Y  # c\nP(Y)", edge("add", "X", "Y", True), "  X -> Y  # c\n  X <-> Y\nP(Y)"),
         ("X -> Y; P(Y)", edge("add", "X", "Y", True), "X -> Y; X <-> Y; P(Y)"),

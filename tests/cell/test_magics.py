@@ -67,6 +67,19 @@ def test_a_graph_is_drawn_and_kept(shell):
     assert shell.user_ns["h"] == cw.Graph(directed=[("A", "B")])
 
 
+def test_an_empty_graph_is_a_blank_canvas(shell):
+    (output,) = run(shell, "%%graph h")
+    assert output[MIME]["graph"]["nodes"] == []
+    assert output[MIME]["cell"] == {"source": "%%graph h", "output": 0}
+
+
+def test_only_a_cell_that_holds_its_whole_graph_can_be_edited(shell):
+    source = f"\n%%identify  --out r \n{FRONT_DOOR}{QUERY}\n\n"
+    assert run(shell, source)[0][MIME]["cell"]["source"] == source
+    assert "cell" not in run(shell, f"%%identify --graph g\n{QUERY}")[0][MIME]
+    assert "cell" not in run(shell, "get_ipython().run_cell_magic('graph', '', 'A -> B')")[0][MIME]
+
+
 def test_edges_in_the_cell_add_to_a_graph_without_changing_it(shell):
     run(shell, f"%%identify --graph g --out r\nSmoking <-> Tar\n{QUERY}")
     assert not shell.user_ns["r"].identifiable
@@ -84,7 +97,6 @@ def test_names_are_never_expanded_or_taken_for_options(shell):
         (f"%%identify\n{FRONT_DOOR}P(Cancr)", "Did you mean Cancer?\n  line 4: P(Cancr)\n            ^^^^^"),
         ("%%identify", "The cell is empty."),
         ("%%identify\n\n", "The cell is empty."),
-        ("%%graph h", "The graph is empty."),
         ("%%graph two names\nA -> B", "takes one Python name"),
         ("%%graph h\nA -> B -> A", "cycle"),
         (f"%%identify --grpah g\n{QUERY}", "Unknown option."),

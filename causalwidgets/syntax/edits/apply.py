@@ -127,7 +127,7 @@ def _with_role(text: str, graph: Diagram, name: str, role: str | None, query: in
         return outline.changed(filter(None, [Wording(outline, graph, outline.queries[query]).with_role(name, role)]))
     if role == "evidence":
         raise CausalError("Evidence belongs to a query. Ask one in an %%identify cell.")
-    for other, mark in _MARKS.items():
+    for other, mark in sorted(_MARKS.items(), key=lambda item: item[0] != role):  # the new mark takes the old's place
         text = graphs.set_attributes(text, mark, {name: mark if other == role else None})
     return text
 

@@ -36,7 +36,7 @@ class Wording:
         def spelt(word: str, at: int) -> str:
             variable, mark = self.names.resolve(word, at)
             name = new.get(variable, variable)
-            is_symbol = not word.startswith(variable) or bool(mark) or self._is_symbolic_value(at)
+            is_symbol = not word.startswith(variable) or bool(mark)
             return name_text((symbols[name] if is_symbol else name) + mark)
 
         changes = []
@@ -46,7 +46,13 @@ class Wording:
                 head, *subscript = (word if not word else spelt(word, at) for word in words)
                 head = self.items[at].partition("_")[0] if not words[0] else head
                 text = head + "".join(f"_{{{word}}}" if word else "_" for word in subscript)
-                changes.append(self.outline.replace(at, at, text))
+                # Where a name is its own symbol, dose=dose would set it to its factual value. Alone, it is the symbol.
+                blurred = (
+                    self.items[at - 1] == "="
+                    and words[0] != variables[0]
+                    and head == name_text(new.get(variables[0], ""))
+                )
+                changes.append(self.outline.replace(at - 1, at, "") if blurred else self.outline.replace(at, at, text))
         return changes
 
     def with_role(self, name: str, role: str | None) -> Change | None:
@@ -162,7 +168,3 @@ class Wording:
         if before != "=" and before.lower() not in ("from", "to"):
             return False
         return after != "[" and token != self.items[at - 2] and (is_quoted(token) or token[0].isdigit())
-
-    def _is_symbolic_value(self, at: int) -> bool:
-        before, _, after = self.items[at - 1 : at + 2]
-        return before == "=" and after != "[" and self.items[at] == self.items[at].lower()
