@@ -57,6 +57,18 @@ class Graph(Diagram):
         vars(graph).update(vars(diagram))
         return graph
 
+    def widget(self) -> Any:
+        """The same view as an ipywidget, to compose with sliders and dropdowns."""
+        from causalwidgets.widgets.view import widget
+
+        return widget(self)
+
+    def cytoscape(self) -> Any:
+        """The drawing as an ipycytoscape widget."""
+        from causalwidgets.widgets.cytoscape import cytoscape
+
+        return cytoscape(self)
+
     def __str__(self) -> str:
         from causalwidgets.render.plain import graph_text
 
@@ -159,6 +171,18 @@ class Result:
         from causalwidgets.numeric.bounds import bounds
 
         return self._keep("bounds", bounds(self.answer, data, weights, missing))
+
+    def widget(self) -> Any:
+        """The same view as an ipywidget, to compose with sliders and dropdowns."""
+        from causalwidgets.widgets.view import widget
+
+        return widget(self)
+
+    def cytoscape(self) -> Any:
+        """The drawing as an ipycytoscape widget, which highlights each step."""
+        from causalwidgets.widgets.cytoscape import cytoscape
+
+        return cytoscape(self)
 
     def _keep(self, name: str, finding: _Finding) -> _Finding:
         self.findings[name] = finding
