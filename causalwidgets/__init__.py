@@ -38,8 +38,10 @@ def __dir__() -> list[str]:
 def load_ipython_extension(ipython: InteractiveShell) -> None:
     """Called by `%load_ext causalwidgets`."""
     from causalwidgets.magics import register
+    from causalwidgets.notebook import completion
 
     register(ipython)
+    completion.register(ipython)
 
 
 def _jupyter_labextension_paths() -> list[dict[str, str]]:
