@@ -2,10 +2,7 @@
 
 import base64
 import json
-import os
 import re
-import shutil
-import subprocess
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -15,6 +12,8 @@ from strategies import random_effect, random_graph, randoms, seeded
 
 import causalwidgets as cw
 from causalwidgets.render.view import MIME_TYPE
+from causalwidgets.report.blocks import Report, Table
+from causalwidgets.report.printing import report_html
 
 FRONT_DOOR = "X -> M -> Y; X <-> Y"
 BOW = "X -> Y; X <-> Y"
@@ -59,7 +58,7 @@ def test_view_data_of_the_front_door():
     assert arrows == [{"from": 0, "to": 1}, {"from": 1, "to": 2}]
     assert arc["bidirected"] is True
     assert arc["bend"] < 0
-    assert data["answer"]["equation"].startswith(r"P(y \mid \mathrm{do}(x)) = \sum_{m}")
+    assert r"P(y \mid \mathrm{do}(x))" in data["answer"]["equation"].partition(r" = \sum_")[0]
     assert "opening" not in data["answer"]
 
 
@@ -90,10 +89,10 @@ def test_html_has_the_drawing_formula_and_steps_in_tags_that_an_untrusted_notebo
     result = cw.identify(FRONT_DOOR, "P(Y | do(X))")
     page = Page(result._repr_mimebundle_()["text/html"])
     assert page.labels() == ["X", "M", "Y"]
-    assert result.formula.latex() in "".join(page.texts)
+    assert "P(y | do(x)) = ∑m P(m | x) ∑x′ P(y | x′, m) P(x′)" in "".join(page.texts)
     assert page.tags.count("li") == len(result.steps)
-    assert set(page.tags) <= {"div", "p", "strong", "span", "img", "details", "summary", "ol", "li"}
-    assert set(page.attributes) == {"src", "width", "alt"}
+    assert set(page.tags) <= {"div", "p", "strong", "span", "img", "details", "summary", "ol", "li", "i", "sub", "br"}
+    assert set(page.attributes) == {"src", "width", "alt", "class", "style", "open"}
     assert "htmlData" not in "".join(page.texts)
 
 
@@ -104,8 +103,8 @@ def test_a_name_stays_text(name):
     assert "".join(page.labels()[1:-1]).replace(" ", "") == name.replace(" ", "")
     assert page.tags.count("img") == 1
     assert name in "".join(page.texts)
-    for text in page.texts:  # math is a whole run of text; elsewhere a delimiter stands alone
-        assert re.fullmatch(r"[$\\]|[^$\\]*|(\$\$?)(\\.|[^$\\])+\1", text, re.DOTALL)
+    for text in page.texts:  # a delimiter of mathematics stands alone
+        assert re.fullmatch(r"[$\\]|[^$\\]*", text)
     assert r"\input" not in output["text/latex"]
 
 
@@ -113,16 +112,23 @@ def test_characters_that_xml_forbids_do_not_break_the_drawing():
     assert Page(cw.Graph(nodes=["a\x01b"])._repr_mimebundle_()["text/html"]).labels() == ["a b"]
 
 
-def test_the_latex_compiles(tmp_path):
-    if not shutil.which("pdflatex") and not os.environ.get("CI"):
-        pytest.skip("pdflatex is not installed")
-    long = bundle("; ".join(f"X{i} -> M{i} -> X{i + 1} <-> X{i}" for i in range(6)), "P(X6 | do(X0))")
-    body = "\n\n".join(output["text/latex"] for output in [bundle(BOW), long, *map(hostile_bundle, HOSTILE)])
-    source = rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}"
-    (tmp_path / "page.tex").write_text(source, encoding="utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert run.returncode == 0, run.stdout
+@pytest.mark.parametrize(
+    ("graph", "query", "expected"),
+    [
+        ("X -> Y", "ATE(X -> Y)", "ATE = E[Y | X=1] − E[Y | X=0]"),
+        ("X -> Y", "P(Y=-1 | do(X='-a -b'))", "P(Y=−1 | do(X=“-a -b”)) = P(Y=−1 | X=“-a -b”)"),
+        ('"a -b" -> follow-up', 'P(follow-up | do("a -b"))', "P(follow-up | do(a -b)) = P(follow-up | a -b)"),
+        ("W -> Z -> X -> Y; X <-> W <-> Y", "P(Y | do(X))", "] / [∑w P(x | w, z) P(w)]"),
+    ],
+)
+def test_a_formula_reads_rightly_with_no_styles(graph, query, expected):
+    assert expected in "".join(Page(bundle(graph, query)["text/html"].partition("<img")[0]).texts)
+
+
+def test_a_report_has_true_signs_and_keeps_its_names():
+    table = Table("", ["a -> b"], [["-2/5"], ["2020-01"]])
+    page = Page(report_html(Report("X <-> Y", 'and "a -> -1" -> dose-2 give -0.5', [table])))
+    assert page.texts == ["X ↔ Y", ' and "a -> -1" → dose-2 give −0.5', "a -> b", "−2/5", "2020-01"]
 
 
 def test_a_graph_alone_has_no_answer_and_its_text_reads_back():

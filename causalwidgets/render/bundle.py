@@ -7,8 +7,7 @@ from typing import Any
 
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
-from causalwidgets.render import html, plain
-from causalwidgets.render.abridge import equation_latex
+from causalwidgets.render import html, paper, plain
 from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding
 from causalwidgets.render.view import MIME_TYPE, answer_data, graph_data
@@ -25,12 +24,9 @@ def graph_bundle(diagram: Diagram) -> dict[str, Any]:
 
 def answer_bundle(answer: Answer, findings: Mapping[str, Finding]) -> dict[str, Any]:
     figure = Figure(answer.diagram, answer.roles)
-    verdict = "" if answer.formula is not None else rf"\quad \text{{({answer.verdict})}}"
-    equation, whole = equation_latex(*answer.headline)
-    note = "" if whole else r"\quad \text{(abridged: the result's query and formula hold the whole)}"
     return {
         MIME_TYPE: answer_data(figure, answer, findings),
         "text/html": html.answer_html(figure, answer, findings),
-        "text/latex": f"$\\displaystyle {equation}{verdict}{note}$",
+        "text/latex": paper.answer_latex(answer, findings),
         "text/plain": plain.answer_text(answer, findings),
     }

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from textwrap import indent
 
-from causalwidgets.derivation.step import SetName
+from causalwidgets.derivation.rules import RULES
+from causalwidgets.derivation.step import SetName, Step
 from causalwidgets.expr import text
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
 from causalwidgets.render.abridge import equation_text, phrase_text
-from causalwidgets.render.excerpt import SHORT_FORMULA
+from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, Excerpt, excerpt
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.report.printing import report_text
+
+_MAX_STEPS = 30
+_ROOM = 15_000  # bytes of steps
 
 
 def graph_summary(diagram: Diagram) -> str:
@@ -32,12 +37,31 @@ def graph_text(diagram: Diagram) -> str:
 
 
 def answer_text(answer: Answer, findings: Mapping[str, Finding]) -> str:
-    """The verdict, then the formula or the reason that there is none."""
+    """The verdict, the formula if there is one, the steps and the findings."""
     equation, whole = equation_text(*answer.headline)
     lines = [f"{answer.verdict.capitalize()}: {equation}", *answer.remarks, *([] if whole else [SHORT_FORMULA])]
-    if answer.formula is None and answer.steps:
-        sentence = answer.steps[-1].sentence
-        lines.append("".join(str(each) if isinstance(each, str | SetName) else phrase_text(each) for each in sentence))
+    shown = excerpt(answer.steps, _step, _MAX_STEPS, _ROOM)
+    lines += ["", *numbered(shown, shown.note)] if answer.steps else []
     for title, report in titled(findings):
         lines += ["", *filter(None, [title]), report_text(report)]
     return "\n".join(lines)
+
+
+def numbered(shown: Excerpt[str], note: str) -> list[str]:
+    """Each step after its number, with the note in place of any that are left out."""
+    resumed = len(shown.head) + len(shown.omitted) + 1
+    return [
+        *(f"{number}. {step}" for number, step in enumerate(shown.head, 1)),
+        *([note] if shown.omitted else []),
+        *(f"{number}. {step}" for number, step in enumerate(shown.tail, resumed)),
+    ]
+
+
+def _step(step: Step) -> str:
+    rule = RULES[step.rule]
+    sentence = "".join(str(each) if isinstance(each, str | SetName) else phrase_text(each) for each in step.sentence)
+    lines = f"{rule.title} [{rule.citation}]\n   {sentence}"
+    if step.left is None:
+        return lines
+    equation, whole = equation_text(step.left, step.via, step.right)
+    return f"{lines}{'' if whole else SHORT_STEP}\n{indent(equation, ' ' * 6)}"

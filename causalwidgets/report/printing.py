@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from base64 import b64encode
 from collections.abc import Sequence
@@ -9,6 +10,11 @@ from html import escape
 
 from causalwidgets.report.blocks import Block, Report, Table
 from causalwidgets.report.plot import caption, picture
+
+_DELIMITER = re.compile(r"[$\\]")
+_SIGNS = {"<->": "↔", "->": "→", "<-": "←", "-": "−"}
+# A quoted name, which is skipped; a sign between spaces; a negative number's sign.
+_SIGN = re.compile(r'"(?:\\.|[^"\\])*"?|(?<= )(?:<->|->|<-|-)(?= )|(?<![^\s\[(=])-(?=\d)')
 
 
 class Reported(ABC):
@@ -62,10 +68,24 @@ def image(svg: str, width: int, description: str) -> str:
     return f'<p><img src="data:image/svg+xml;base64,{source}" width="{width}" alt="{escape(description)}"></p>'
 
 
+def html_text(text: str) -> str:
+    """Text that a page reads neither as HTML nor as mathematics: MathJax reads no delimiters across tags."""
+    return _DELIMITER.sub(r"<span>\g<0></span>", escape(text, quote=False))
+
+
+def signs(text: str) -> str:
+    """Text with true minus signs and arrows, except in quoted names and in hyphenated words.
+
+    >>> signs('ATE(X -> "a -> b") of follow-up-2 is in [-0.5, 1e-05]')
+    'ATE(X → "a -> b") of follow-up-2 is in [−0.5, 1e-05]'
+    """
+    return _SIGN.sub(lambda found: _SIGNS.get(found[0], found[0]), text)
+
+
 def _text(text: str) -> str:
-    """Text that a notebook reads neither as HTML nor as mathematics."""
-    return escape(text).replace("$", "<span>$</span>")
+    return html_text(signs(text))
 
 
 def _row(tag: str, cells: Sequence[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{_text(cell)}</{tag}>' for cell in cells)}</tr>"
+    spell = html_text if tag == "th" else _text  # a header may be a name with no quotes
+    return f"<tr>{''.join(f'<{tag}>{spell(cell)}</{tag}>' for cell in cells)}</tr>"

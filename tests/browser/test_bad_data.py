@@ -1,6 +1,11 @@
 """Saved outputs that are damaged, or whose text looks like markup."""
 
+import json
+import random
+
 import pytest
+from lab import MIME_TYPE
+from outputs import ordinary
 from playwright.sync_api import expect
 from samples import front_door, node, step, view
 
@@ -64,3 +69,64 @@ def test_an_empty_set_and_an_empty_graph_draw_nothing(notebook):
     assert card.halos() == []
     expect(notebook.card(1).pane).to_be_visible()
     assert notebook.card(1).lit() == set()
+
+
+ODD = [None, True, -1, 0, 0.5, 7, 1e308, "", "__proto__", "<img src=x>", [], [None], [[]], [-1], {}, {"length": 1e9}]
+# Draws each output in the notebook's own renderer, goes through its steps and remedies, and says what became of it.
+DRAW = """async ([type, texts]) => {
+    const { rendermime } = jupyterapp.shell.currentWidget.content;
+    const outcomes = [];
+    for (const text of texts) {
+        let fault;
+        const note = event => { fault = event.message };
+        addEventListener('error', note);
+        const renderer = rendermime.createRenderer(type);
+        const node = document.body.appendChild(renderer.node);
+        try {
+            await renderer.renderModel(rendermime.createModel({ data: { [type]: JSON.parse(text) } }));
+            node.querySelectorAll('.cw-title, .cw-remedy').forEach(one => one.click());
+        } catch (error) {
+            fault = String(error);
+        }
+        const shown = node.querySelector('.cw-error') ? 'message' : node.querySelector('.cw-pane') ? 'card' : 'nothing';
+        outcomes.push(fault ?? shown);
+        removeEventListener('error', note);
+        node.remove();
+        renderer.dispose();
+    }
+    return outcomes;
+}"""
+
+
+def paths(value, path=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (*path, key)
+            yield from paths(value[key], (*path, key))
+
+
+def mutations(rng):
+    """For each kind of field in real data, a copy in which one such field is missing or odd."""
+    kinds = {}
+    for data in (bundle[MIME_TYPE] for bundle in ordinary()[2:]):
+        for path in paths(data):
+            kinds.setdefault(tuple(key for key in path if isinstance(key, str)), []).append((data, path))
+    for found in kinds.values():
+        data, path = rng.choice(found)
+        holder = copy = json.loads(json.dumps(data))
+        for key in path[:-1]:
+            holder = holder[key]
+        if rng.random() < 0.15:
+            del holder[path[-1]]
+            yield f"{path} is missing", json.dumps(copy)
+        else:
+            holder[path[-1]] = rng.choice(ODD)
+            yield f"{path} is {holder[path[-1]]!r}", json.dumps(copy)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mutated_data_gives_a_card_or_a_message(notebook, seed):
+    changes, texts = zip(*mutations(random.Random(seed)), strict=True)
+    outcomes = dict(zip(changes, notebook.page.evaluate(DRAW, [MIME_TYPE, texts]), strict=True))
+    assert {change: outcome for change, outcome in outcomes.items() if outcome not in ("card", "message")} == {}
+    assert set(outcomes.values()) == {"card", "message"}

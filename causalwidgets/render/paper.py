@@ -1,0 +1,68 @@
+"""LaTeX for a notebook that is converted to a document. It needs amsmath, graphicx and longtable, as nbconvert has."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from causalwidgets.derivation.rules import RULES
+from causalwidgets.derivation.step import Phrase, SetName, Step
+from causalwidgets.expr.typeset import name_latex
+from causalwidgets.identify.answer import Answer
+from causalwidgets.render import plain
+from causalwidgets.render.abridge import equation_latex, phrase_latex
+from causalwidgets.render.excerpt import SHORT_STEP, excerpt
+from causalwidgets.render.findings import Finding, titled
+from causalwidgets.report.latex import latex_text, report_latex
+from causalwidgets.report.printing import signs
+
+_MAX_STEPS = 40
+_ROOM = 30_000  # bytes of steps
+_MAX_EDGES = 60
+_WIDEST = 2000  # characters on a line; TeX cannot measure a box much wider
+_TALLEST = 25  # lines that are kept on one page
+_ABRIDGED = "The formula is abridged: the result's query and formula hold the whole."
+
+
+def answer_latex(answer: Answer, findings: Mapping[str, Finding]) -> str:
+    diagram = answer.diagram
+    listed = len(diagram.directed) + len(diagram.bidirected) <= _MAX_EDGES and len(diagram.nodes) <= _MAX_EDGES
+    equation, whole = equation_latex(*answer.headline)
+    shown = excerpt(answer.steps, _step, _MAX_STEPS, _ROOM)
+    parts = [
+        rf"\textbf{{{answer.verdict.capitalize()}.}} {latex_text(answer.reading)}",
+        _display(equation),
+        *map(latex_text, [*answer.remarks, *([] if whole else [_ABRIDGED])]),
+        latex_text(f"Diagram: {signs(plain.graph_text(diagram))}." if listed else f"{plain.graph_summary(diagram)}."),
+        *plain.numbered(shown, latex_text(shown.note)),
+    ]
+    for title, report in titled(findings):
+        parts += [rf"\medskip\textbf{{\large {title}}}\nopagebreak"] * bool(title) + [report_latex(report)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _step(step: Step) -> str:
+    rule = RULES[step.rule]
+    text = rf"\textbf{{{latex_text(rule.title)}}} [{latex_text(rule.citation)}]. {''.join(map(_phrase, step.sentence))}"
+    if step.left is None:
+        return text
+    equation, whole = equation_latex(step.left, step.via, step.right)
+    return f"{text}{'' if whole else SHORT_STEP}\n{_display(equation)}"
+
+
+def _phrase(phrase: Phrase) -> str:
+    if isinstance(phrase, str):
+        return latex_text(phrase)
+    return rf"\({name_latex(phrase.label) if isinstance(phrase, SetName) else phrase_latex(phrase)}\)"
+
+
+def _display(tex: str) -> str:
+    """An equation that stays on the page: shrunk where it is too wide, and broken where it is too tall."""
+    lines = tex.split("\n")
+    widest = max(map(len, lines))
+    if widest > _WIDEST:
+        return r"\emph{This equation is too wide for a page; the notebook shows it.}"
+    if len(lines) > _TALLEST:
+        return "\n".join([r"{\allowdisplaybreaks\footnotesize\begin{align*}", *lines[1:-1], r"\end{align*}}"])
+    if len(tex) < 80:
+        return rf"\[{tex}\]"
+    return rf"\[\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{\(\displaystyle {tex}\)}}\]"
