@@ -4,10 +4,12 @@ import json
 import re
 from itertools import pairwise
 
+import nbformat
 import pytest
 
 import causalwidgets as cw
 from benchmarks.families import FAMILIES, Case
+from causalwidgets.expr.tagged import Links
 from causalwidgets.render import abridge, view
 from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, excerpt
 
@@ -45,7 +47,8 @@ def test_a_long_formula_keeps_its_shape_and_every_form_says_that_it_is_abridged(
     answer = output[view.MIME_TYPE]["answer"]
     listed = "z0, z1, ..., z1999"
     assert f"Σ_{{{listed}}} P(y | x, {listed}) P({listed})" in " ".join(output["text/plain"].split())
-    assert answer["equation"].count(r"z_{1}, \ldots, z_{1999}") == 3
+    assert answer["equation"].count(r", \ldots, ") == 3
+    assert r"\htmlData{nodes=2-2001}{P(z_{0}, z_{1}, \ldots, z_{1999})}" in answer["equation"]
     assert answer["remarks"] == [SHORT_FORMULA]
     assert answer["steps"][-1]["sentence"][-1] == SHORT_STEP
     assert SHORT_FORMULA in output["text/plain"]
@@ -95,3 +98,25 @@ def test_a_long_derivation_keeps_both_ends_and_counts_the_rest():
 )
 def test_an_excerpt_has_each_step_once_and_always_the_last(most, room, expected):
     assert tuple(map("".join, excerpt("abcde", str, most, room))) == expected
+
+
+def test_twenty_small_outputs_add_under_a_megabyte_to_a_notebook():
+    results = [solve(family, 10, kind) for family in [*FAMILIES, visits] for kind in ("effect", "counterfactual")] * 2
+    outputs = [nbformat.v4.new_output("display_data", result._repr_mimebundle_()) for result in results]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output]) for output in outputs])
+    assert len(outputs) == 20
+    assert len(nbformat.writes(notebook).encode()) < 1_000_000
+
+
+@pytest.mark.parametrize("kind", ["effect", "counterfactual"])
+@pytest.mark.parametrize("family", [*FAMILIES, visits, nested_napkins])
+@pytest.mark.parametrize("size", [12, 150])
+def test_tags_change_neither_the_lines_of_an_equation_nor_whether_it_is_whole(family, kind, size):
+    result = solve(family, size, kind)
+    links = Links(result.graph.nodes)
+    for sides in [result.answer.headline, *((step.left, step.via, step.right) for step in result.steps[-9:])]:
+        if sides[0]:
+            plain, tagged = abridge.equation_latex(*sides), abridge.equation_latex(*sides, links=links)
+            assert "htmlData" not in plain.text
+            assert "htmlData{nodes=" in tagged.text
+            assert re.sub(r"\\htmlData\{[^}]*\}|[{}]", "", tagged.text) == re.sub("[{}]", "", plain.text)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
-from causalwidgets.expr.nodes import CFactor, leaves
 from causalwidgets.expr.printer import Printer, Row
 from causalwidgets.expr.typeset import name_latex, text_latex
 from causalwidgets.variables import Constant
@@ -17,10 +15,10 @@ if TYPE_CHECKING:
 _INDICES = 24  # characters under a sum before they stack
 
 
-def equation(*sides: Formula | None, sets: Mapping[str, Sequence[str]] | None = None) -> str:
-    r"""The sides joined by equals signs. With `sets`, what belongs to the i-th is wrapped in `\htmlData{set=i}`."""
+def equation(*sides: Formula | None) -> str:
+    """The sides joined by equals signs."""
     formulas = [side for side in sides if side is not None]
-    return (_Tagged(formulas, sets) if sets else Latex(formulas[0].scope, formulas)).equation()
+    return Latex(formulas[0].scope, formulas).equation()
 
 
 class Latex(Printer):
@@ -72,27 +70,3 @@ class Latex(Printer):
             return " ".join(rows[0]).lstrip()
         lines = " \\\\\n".join(f"{head} &{rest}".lstrip() for head, rest in rows)
         return f"\\begin{{aligned}}\n{lines}\n\\end{{aligned}}"
-
-
-class _Tagged(Latex):
-    """Tags the names of sets where the equation has any, and otherwise the symbols of their members."""
-
-    def __init__(self, formulas: Sequence[Formula], sets: Mapping[str, Sequence[str]]) -> None:
-        super().__init__(formulas[0].scope, formulas)
-        self._sets = {label: position for position, label in enumerate(sets)}
-        self._members: dict[str, int] = {}
-        if not any(isinstance(leaf, CFactor) for formula in formulas for leaf in leaves(formula.root)):
-            self._members = {name: self._sets[label] for label in reversed(list(sets)) for name in sets[label]}
-
-    def set_name(self, label: str) -> str:
-        return _tag(self._sets.get(label), name_latex(label))
-
-    def mark(self, variable: str, printed: str) -> str:
-        return _tag(self._members.get(variable), printed)
-
-    def width(self, printed: str) -> int:
-        return max(1, super().width(printed) - 9 * printed.count("\\htmlData"))
-
-
-def _tag(position: int | None, printed: str) -> str:
-    return printed if position is None else f"\\htmlData{{set={position}}}{{{printed}}}"

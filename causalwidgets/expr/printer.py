@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from causalwidgets.bits import bits
@@ -77,6 +77,10 @@ class Printer(ABC):
     def mark(self, variable: str, printed: str) -> str:
         return printed
 
+    def link(self, subject: Node | Term[int] | int, printed: str) -> str:
+        """What a reader can point at: a term of a formula, a counterfactual term, or a slot."""
+        return printed
+
     def indices(self, names: list[str]) -> str:
         """What stands under a sum."""
         return ", ".join(names)
@@ -112,7 +116,12 @@ class Printer(ABC):
 
     def phrase(self, subject: Term[int] | Sequence[int]) -> str:
         """A term, or some variables with their values, for use outside an equation."""
-        return self.term(subject) if isinstance(subject, Term) else ", ".join(map(self._label, subject))
+        if isinstance(subject, Term):
+            return self.link(subject, self.term(subject))
+        return self._each(subject, lambda slot: self.link(slot, self._label(slot)))
+
+    def _each(self, slots: Sequence[int], spell: Callable[[int], str]) -> str:
+        return ", ".join(map(spell, slots))
 
     def _open(self, fixed: int, general: bool) -> None:
         self._general = general
@@ -155,7 +164,7 @@ class Printer(ABC):
         """The node in print, in the pieces between which a line may break."""
         if node in self.parts:
             name = self.part % self.parts[node]
-            return [f"{name}({self._list(node.free)})" if node.free else name]
+            return [self.link(node, f"{name}({self._list(node.free)})" if node.free else name)]
         return self._spelt(node)
 
     def _spelt(self, node: Node) -> list[str]:
@@ -163,7 +172,7 @@ class Printer(ABC):
             pieces = []
             for factor in node.args[:-1]:
                 if type(factor) is Prob:
-                    pieces.append(self._prob(factor))
+                    pieces.append(self.link(factor, self._prob(factor)))
                 elif type(factor) in (Sum, Add) and factor not in self.parts:
                     pieces.append(self.brackets % self._print(factor))  # a sum reaches to the end of its product
                 else:
@@ -179,7 +188,7 @@ class Printer(ABC):
             return pieces
         if type(node) is Ratio:
             return [self.fraction % tuple(self.side(arg, self._print(arg)) for arg in node.args)]
-        return [self._leaf(node)]
+        return [self.link(node, self._leaf(node))]
 
     def _operand(self, node: Node) -> list[str]:
         return (
@@ -196,8 +205,8 @@ class Printer(ABC):
                 name += "'"
             self._taken.add(name)
             self._indices[slot] = name
-            names.append(self.mark(self.scope.name(slot), self.name(name)))
-            self._labels[slot] = names[-1]
+            self._labels[slot] = self.mark(self.scope.name(slot), self.name(name))
+            names.append(self.link(slot, self._labels[slot]))
         pieces = self._operand(node.args[0])
         self._labels, self._indices, self._taken = labels, indices, taken
         pieces[0] = self.sum % self.indices(names) + pieces[0]

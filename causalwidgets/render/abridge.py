@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from causalwidgets.bits import bits
@@ -11,6 +12,7 @@ from causalwidgets.expr import latex, text
 from causalwidgets.expr.formula import Formula, Notation
 from causalwidgets.expr.nodes import ONE, Add, Branch, Counterfactual, Named, Node, Product, SlotEvent
 from causalwidgets.expr.printer import Printer
+from causalwidgets.expr.tagged import Links, Sets, Tagged, untagged_length
 from causalwidgets.variables import Term
 
 T = TypeVar("T")
@@ -19,6 +21,7 @@ _LONGEST_PHRASE = 600  # and in a term that stands in a sentence or a drawing
 _ITEMS = 4  # a longer list keeps its first two items and its last
 _NODES = 14  # about how many are kept of each side
 _GAP = Named(0, 0, (ONE,), "…")
+_Maker = Callable[..., Printer]
 
 
 class Printed(NamedTuple):
@@ -26,20 +29,21 @@ class Printed(NamedTuple):
     whole: bool
 
 
-def equation_latex(*sides: Formula | None, sets: Mapping[str, Sequence[str]] | None = None) -> Printed:
-    return _equation(sides, lambda: latex.equation(*sides, sets=sets), _Latex, LONGEST)
+def equation_latex(*sides: Formula | None, links: Links | None = None, sets: Sets | None = None) -> Printed:
+    """With `links` it is tagged for the card, and `sets` are coloured."""
+    return _equation(sides, *_latex_printers(links, sets), LONGEST)
 
 
 def equation_text(*sides: Formula | None) -> Printed:
-    return _equation(sides, lambda: text.equation(*sides), _Text, LONGEST)
+    return _equation(sides, text.Text, _Text, LONGEST)
 
 
-def phrase_latex(phrase: Formula | Notation) -> str:
-    return _phrase(phrase, phrase.latex, _Latex)
+def phrase_latex(phrase: Formula | Notation, links: Links | None = None) -> str:
+    return _phrase(phrase, *_latex_printers(links, None))
 
 
 def phrase_text(phrase: Formula | Notation) -> str:
-    return _phrase(phrase, phrase.__str__, _Text)
+    return _phrase(phrase, text.Text, _Text)
 
 
 def ends(items: Sequence[T], gap: T) -> list[T]:
@@ -50,17 +54,25 @@ def ends(items: Sequence[T], gap: T) -> list[T]:
     return [*items] if len(items) <= _ITEMS else [items[0], items[1], gap, items[-1]]
 
 
-def _phrase(phrase: Formula | Notation, spell: Callable[[], str], short: type[_Short]) -> str:
+def _latex_printers(links: Links | None, sets: Sets | None) -> tuple[_Maker, _Maker]:
+    if links is None:
+        return latex.Latex, _Latex
+    return partial(Tagged, links=links, sets=sets or {}), partial(_Tagged, links=links, sets={})
+
+
+def _phrase(phrase: Formula | Notation, full: _Maker, short: _Maker) -> str:
     if isinstance(phrase, Formula):
-        return _equation([phrase], spell, short, _LONGEST_PHRASE).text
-    whole = spell()
-    return whole if len(whole) <= _LONGEST_PHRASE else short(phrase.scope).phrase(phrase.subject)
+        return _equation([phrase], full, short, _LONGEST_PHRASE).text
+    whole = full(phrase.scope).phrase(phrase.subject)
+    return whole if untagged_length(whole) <= _LONGEST_PHRASE else short(phrase.scope).phrase(phrase.subject)
 
 
-def _equation(sides: Sequence[Formula | None], spell: Callable[[], str], short: type[_Short], room: int) -> Printed:
+def _equation(sides: Sequence[Formula | None], full: _Maker, short: _Maker, room: int) -> Printed:
     formulas = [side for side in sides if side is not None]
-    if _might_fit([formula.root for formula in formulas], room) and len(whole := spell()) <= room:
-        return Printed(whole, True)
+    if _might_fit([formula.root for formula in formulas], room):
+        whole = full(formulas[0].scope, formulas).equation()
+        if len(whole) <= room or untagged_length(whole) <= room:
+            return Printed(whole, True)
     pruned = [replace(formula, root=_prune(formula.root, _NODES)) for formula in formulas]
     return Printed(short(formulas[0].scope, pruned).equation(), False)
 
@@ -106,8 +118,8 @@ class _Short(Printer):
     def indices(self, names: list[str]) -> str:
         return self._ends(names, str)
 
-    def phrase(self, subject: Term[int] | Sequence[int]) -> str:
-        return self.term(subject) if isinstance(subject, Term) else self._ends(subject, self._label)
+    def _each(self, slots: Sequence[int], spell: Callable[[int], str]) -> str:
+        return self._ends(slots, spell)
 
     def term(self, term: Term[int]) -> str:
         def setting(to: int | Term[int]) -> str:
@@ -120,7 +132,7 @@ class _Short(Printer):
         return self.world(name, self._ends([to for _, to in term.world], setting)) if term.world else name
 
     def _list(self, slots: int) -> str:
-        return self.phrase(bits(slots))
+        return self._ends(bits(slots), self._label)
 
     def _events(self, events: Sequence[SlotEvent]) -> str:
         spell = super()._events
@@ -131,6 +143,10 @@ class _Short(Printer):
 
 
 class _Latex(_Short, latex.Latex):
+    pass
+
+
+class _Tagged(_Short, Tagged):
     pass
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from causalwidgets.expr.tagged import Links
 from causalwidgets.identify.answer import Answer
 from causalwidgets.identify.remedies import Remedies, Remedy
 from causalwidgets.render.abridge import equation_latex
@@ -69,20 +70,19 @@ def _fitted(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _preview(answer: Answer, remedy: Remedy[Any]) -> Data:
-    index = {name: number for number, name in enumerate(answer.diagram.nodes)}
+    links = Links(answer.diagram.nodes)
+    index = links.index
     measured = set(answer.diagram.latent) - set(remedy.answer.diagram.latent)
     known = set(map(frozenset, answer.sources.experiments))
     added = [names for names in remedy.answer.sources.experiments if names and frozenset(names) not in known]
     question, formula = (equation_latex(side) for side in remedy.answer.headline)
     direct = question.whole and question == formula
-    equation = (
-        rf"{question.text}\ \text{{is read off the data}}" if direct else equation_latex(*remedy.answer.headline).text
-    )
+    equation = equation_latex(*remedy.answer.headline[: 1 if direct else None], links=links).text
     return {
         "kind": remedy.kind,
         "description": remedy.description,
         "cost": f"{remedy.cost:g}",
-        "equation": equation,
+        "equation": equation + (r"\ \text{is read off the data}" if direct else ""),
         "remarks": list(remedy.answer.remarks),
         "measured": sorted(index[name] for name in measured),
         "experiments": [[index[name] for name in names] for names in added],

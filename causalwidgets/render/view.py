@@ -7,6 +7,7 @@ from typing import Any
 
 from causalwidgets.derivation.rules import RULES
 from causalwidgets.derivation.step import Ancestry, Phrase, Response, SetName, Step
+from causalwidgets.expr.tagged import Links
 from causalwidgets.expr.typeset import name_latex
 from causalwidgets.graph.layout import Layout
 from causalwidgets.graph.layout.shapes import Pill
@@ -18,6 +19,7 @@ from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding, finding_data
 from causalwidgets.render.obstacle import explain
 from causalwidgets.render.posing import problem_text
+from causalwidgets.variables import Term
 
 MIME_TYPE = "application/vnd.causalwidgets+json"
 VERSION = 1
@@ -47,9 +49,9 @@ def _drawing(figure: Figure) -> Data:
     return {"nodes": nodes, "edges": _edges(layout)}
 
 
-def _ancestry(figure: AncestryFigure) -> Data:
+def _ancestry(figure: AncestryFigure, links: Links) -> Data:
     nodes = [
-        _node(pill.lines[0], pill) | {"tex": phrase_latex(response.term)}
+        _node(pill.lines[0], pill) | {"tex": _response(response, links)}
         for response, pill in zip(figure.responses, figure.layout.pills, strict=True)
     ]
     worlds = [
@@ -58,6 +60,11 @@ def _ancestry(figure: AncestryFigure) -> Data:
         for world, band in zip(figure.worlds, figure.bands, strict=True)
     ]
     return {"nodes": nodes, "edges": _edges(figure.layout), "worlds": worlds}
+
+
+def _response(response: Response, links: Links) -> str:
+    term = response.term.subject
+    return links.tag(phrase_latex(response.term), [response.variable], [term] if isinstance(term, Term) else [])
 
 
 def _node(name: str, pill: Pill) -> Data:
@@ -72,7 +79,7 @@ def _edges(layout: Layout) -> list[Data]:
 
 
 def _answer(answer: Answer) -> Data:
-    index = {name: number for number, name in enumerate(answer.diagram.nodes)}
+    links = Links(answer.diagram.nodes)
     cited = {rule: number for number, rule in enumerate(dict.fromkeys(step.rule for step in answer.steps))}
     drawn: dict[Ancestry | None, tuple[int, Mapping[Response, int]]] = {}
     stored: list[Data] = []
@@ -83,12 +90,14 @@ def _answer(answer: Answer) -> Data:
         if step.ancestry and step.ancestry not in drawn and is_drawable(step.ancestry):
             figure = AncestryFigure(step.ancestry)
             drawn[step.ancestry] = known, figure.index
-            stored.append(_ancestry(figure))
-        return _step(step, cited[step.rule]) | _marks(step, index, drawn.get(step.ancestry)), stored[known:]
+            stored.append(_ancestry(figure, links))
+        return _step(step, cited[step.rule], links) | _marks(step, links.index, drawn.get(step.ancestry)), stored[
+            known:
+        ]
 
     shown = excerpt(answer.steps, render, MAX_STEPS, _ROOM)
     steps = [step for step, _ in shown.head + shown.tail]
-    equation = equation_latex(*answer.headline)
+    equation = equation_latex(*answer.headline, links=links)
     data: Data = {
         "verdict": answer.verdict,
         "equation": equation.text,
@@ -105,11 +114,10 @@ def _answer(answer: Answer) -> Data:
     return data
 
 
-def _step(step: Step, rule: int) -> Data:
-    labels = {label: number for number, label in enumerate(step.responses if step.ancestry else step.sets)}
-    data: Data = {"rule": rule, "sentence": [_phrase(phrase, labels) for phrase in step.sentence]}
+def _step(step: Step, rule: int, links: Links) -> Data:
+    data: Data = {"rule": rule, "sentence": [_phrase(phrase, step, links) for phrase in step.sentence]}
     if step.left is not None:
-        data["equation"], whole = equation_latex(step.left, step.via, step.right, sets=_coloured(step))
+        data["equation"], whole = equation_latex(step.left, step.via, step.right, links=links, sets=_coloured(step))
         data["sentence"] += [] if whole else [SHORT_STEP]
     return data | _present(routine=step.routine)
 
@@ -146,12 +154,16 @@ def _marks(step: Step, index: Mapping[str, int], drawn: tuple[int, Mapping[Respo
     return {"sets": sets} | _present(clash=clash) | ({"ancestry": drawn[0]} if drawn else {})
 
 
-def _phrase(phrase: Phrase, labels: Mapping[str, int]) -> str | Data:
+def _phrase(phrase: Phrase, step: Step, links: Links) -> str | Data:
     if isinstance(phrase, str):
         return phrase
-    if isinstance(phrase, SetName):
-        return {"tex": name_latex(phrase.label)} | ({"set": labels[phrase.label]} if phrase.label in labels else {})
-    return {"tex": phrase_latex(phrase)}
+    if not isinstance(phrase, SetName):
+        return {"tex": phrase_latex(phrase, links)}
+    label, labels = phrase.label, list(step.responses if step.ancestry else step.sets)
+    group = step.responses.get(label, ())
+    terms = [response.term.subject for response in group if isinstance(response.term.subject, Term)]
+    tex = links.tag(name_latex(label), [response.variable for response in group] or step.sets.get(label, ()), terms)
+    return {"tex": tex} | ({"set": labels.index(label)} if label in labels else {})
 
 
 def _rule(key: str) -> Data:

@@ -6,9 +6,22 @@ import { button, colour, html } from './dom';
 
 const TYPESET_AT_ONCE = 12_000; // characters of LaTeX; a longer equation would hold up the page, so it waits for a click
 
-/** Only our own tag: JupyterLab runs the commands that other data attributes name. */
+const TAG = /\\htmlData\{[^}]*\}/g;
+const TAG_VALUES = new Map([
+  ['data-set', /^\d{1,7}$/],
+  ['data-nodes', /^\d{1,7}(-\d{1,7})?( \d{1,7}(-\d{1,7})?)*$/],
+  ['data-responses', /^\d{1,7}\.\d{1,7}( \d{1,7}\.\d{1,7})*$/],
+]);
+
+/** Only our own tags: JupyterLab runs the commands that other data attributes name. */
 function trust(context: TrustContext): boolean {
-  return context.command === '\\htmlData' && Object.keys(context.attributes).join() === 'data-set';
+  if (context.command !== '\\htmlData') return false;
+  return Object.entries(context.attributes).every(([key, value]) => TAG_VALUES.get(key)?.test(value));
+}
+
+/** Each tag also adds a pair of braces. */
+function untaggedLength(tex: string): number {
+  return (tex.match(TAG) ?? []).reduce((length, tag) => length - tag.length - 2, tex.length);
 }
 
 export function math(tex: string, displayMode = false): HTMLElement {
@@ -26,12 +39,13 @@ export function math(tex: string, displayMode = false): HTMLElement {
 /** A displayed equation, which scrolls where it does not fit. */
 export function equation(tex: string): HTMLElement {
   const element = html('div', 'cw-equation');
-  // An equation that scrolls can take the focus, and then the arrow keys are for scrolling it.
+  element.tabIndex = 0;
+  // While it has the focus, the arrow keys move among its terms and scroll it.
   element.addEventListener('keydown', event => {
     if (event.key.startsWith('Arrow') && event.target === element) event.stopPropagation();
   });
   const typeset = () => element.replaceChildren(math(tex, true));
-  if (tex.length <= TYPESET_AT_ONCE) typeset();
+  if (untaggedLength(tex) <= TYPESET_AT_ONCE) typeset();
   else element.append(button('cw-link', typeset, 'Show this long equation'));
   return element;
 }

@@ -5,9 +5,10 @@ import { type D3ZoomEvent, zoom, zoomIdentity, type ZoomTransform } from 'd3-zoo
 
 import { bindKeys, button, html, setAttributes, svg } from '../dom';
 import type { Box } from './geometry';
+import { askedPart } from './opening';
 
 const LARGEST_FIT = 1.15;
-const LEGIBLE = 0.6; // the scale below which names are hard to read
+const LEGIBLE = 0.68; // the scale below which names are hard to read
 const CLOSE_UP = 0.85;
 const ZOOM_STEP = 1.3;
 
@@ -19,6 +20,8 @@ export class Viewport {
   });
   private moved = false;
   private subject?: Box;
+  private whole = false; // whether the reader has asked to see it all
+  private readonly scope = button('cw-link cw-scope', () => this.show(!this.whole));
 
   constructor(
     private readonly pane: HTMLElement,
@@ -39,11 +42,13 @@ export class Viewport {
     select(pane).call(this.behaviour).on('dblclick.zoom', null);
     this.resized.observe(pane);
 
-    const [zoomIn, zoomOut, fit] = [() => this.scale(ZOOM_STEP), () => this.scale(1 / ZOOM_STEP), () => this.fit()];
+    const [zoomIn, zoomOut, fit] = [() => this.scale(ZOOM_STEP), () => this.scale(1 / ZOOM_STEP), () => this.show(true)];
     bindKeys(pane, { '+': zoomIn, '=': zoomIn, '-': zoomOut, '0': fit });
+    this.scope.hidden = true;
     this.controls = html(
       'div',
       'cw-controls',
+      this.scope,
       control('Zoom out', 'M3 7h8', zoomOut),
       control('Zoom in', 'M3 7h8M7 3v8', zoomIn),
       control('Fit to view', 'M2 5V2h3M9 2h3v3M12 9v3H9M5 12H2V9', fit),
@@ -58,6 +63,7 @@ export class Viewport {
   /** Names the part that matters now. Where the whole is too small to read, the view closes in on that part. */
   attend(subject: Box | undefined): void {
     this.subject = subject;
+    this.whole = false;
     if (!this.moved) this.frame(matchMedia('(prefers-reduced-motion)').matches ? 0 : 250);
   }
 
@@ -68,6 +74,11 @@ export class Viewport {
   /** Undoes the reader's panning and zooming, at once. */
   fit(subject?: Box): void {
     this.subject = subject;
+    this.show(false);
+  }
+
+  private show(whole: boolean): void {
+    this.whole = whole;
     this.moved = false;
     this.frame(0);
   }
@@ -79,8 +90,13 @@ export class Viewport {
       const k = Math.min(largest, width / (right - left), height / (bottom - top));
       return zoomIdentity.translate((width - k * (left + right)) / 2, (height - k * (top + bottom)) / 2).scale(k);
     };
-    const whole = fitted(this.content(), LARGEST_FIT);
-    const target = this.subject && whole.k < LEGIBLE ? fitted(this.subject, CLOSE_UP) : whole;
+    const content = this.content();
+    const whole = fitted(content, LARGEST_FIT);
+    const part = whole.k < LEGIBLE ? (this.subject ?? askedPart(this.pane, content, LEGIBLE)) : undefined;
+    const closer = part && fitted(part, CLOSE_UP);
+    const target = closer && closer.k > whole.k && !this.whole ? closer : whole;
+    this.scope.hidden = !closer || closer.k <= whole.k;
+    this.scope.textContent = this.whole ? 'Close in' : 'Show all';
     const pane = select(this.pane);
     this.behaviour.transform(milliseconds ? pane.transition().duration(milliseconds) : pane, target);
   }
