@@ -2,3 +2,4 @@
 import '../style/standalone.css';
 
 export { mount } from './card';
+export { render } from './widget/view';
