@@ -7,8 +7,9 @@ PEERS := .venv/.bench
 MODULES := js/node_modules/.package-lock.json
 EXTENSION := causalwidgets/labextension
 BUILT := $(EXTENSION)/static/style.js
+STANDALONE := causalwidgets/static/card.js
 LINK := .venv/share/jupyter/labextensions/causalwidgets
-JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json js/*.cjs)
+JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json js/*.cjs js/*.mjs)
 # Jupyter otherwise refuses to start for root, the usual user of a container.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
@@ -22,7 +23,7 @@ help:
 	@echo "make bench          measure time and memory, beside pyAgrum and y0 (options go in ARGS)"
 	@echo "make check-install  install a wheel and a git URL in new environments, and try each in JupyterLab"
 
-setup: $(INSTALLED) $(BUILT)
+setup: $(INSTALLED) $(BUILT) $(STANDALONE)
 
 lab: setup
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m jupyterlab notebooks/01-first-five-minutes.ipynb $(AS_ROOT) $(ARGS)
@@ -77,3 +78,7 @@ $(MODULES): js/package.json js/package-lock.json
 $(BUILT): $(MODULES) $(JS_SOURCES)
 	cd js && npm run build
 	touch $@
+
+# The build above makes this too.
+$(STANDALONE): | $(BUILT)
+	test -f $@ || (cd js && node standalone.mjs)
