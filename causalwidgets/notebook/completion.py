@@ -29,7 +29,7 @@ Found = tuple[str, list[SimpleCompletion]]  # the text before the cursor that is
 
 
 def register(ipython: InteractiveShell) -> None:
-    @context_matcher(identifier=_IDENTIFIER, priority=100)
+    @context_matcher(identifier=_IDENTIFIER, priority=100)  # type: ignore[untyped-decorator]
     def match(context: CompletionContext) -> SimpleMatcherResult:
         lines = context.full_text.split("\n")
         cursor = sum(len(line) + 1 for line in lines[: context.cursor_line]) + context.cursor_position

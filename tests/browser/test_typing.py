@@ -89,11 +89,25 @@ def test_tab_completes(notebook):
     notebook.command("notebook:run-cell")
     editor = retype(notebook, '%%identify\nSmoking -> "lung cancer"\nP(lu')
     notebook.page.keyboard.press("Tab")
-    expect(editor).to_contain_text('P("lung cancer"', timeout=20_000)
+    menu = notebook.page.locator(".jp-Completer-item:visible .jp-Completer-match")
+    expect(menu).to_have_text(['"lung cancer"'], timeout=20_000)
+    notebook.page.keyboard.press("Enter")
+    expect(editor).to_contain_text('P("lung cancer"')
     notebook.page.keyboard.type(" | ")
     notebook.page.keyboard.press("Tab")
-    expect(notebook.page.locator(".jp-Completer-item:visible code")).to_have_text(["Smoking", '"lung cancer"', "do("])
+    expect(menu).to_have_text(["Smoking", '"lung cancer"', "do("])
     notebook.page.keyboard.press("Escape")
+
+
+def test_the_end_of_a_long_cell_is_highlighted(notebook):
+    text = "%%graph g\n" + "A -> B\n" * 5000 + "latent U"
+    editor = retype(notebook, "#")
+    notebook.page.evaluate(
+        "text => jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource(text)", text
+    )
+    notebook.page.keyboard.press("ControlOrMeta+End")
+    expect(editor).to_contain_text("latent U")
+    assert coloured(notebook, 4, "keyword") == "latent"
 
 
 def test_notebook_7_highlights_too(lab, notebook):
