@@ -88,7 +88,7 @@ def test_a_node_lights_its_terms_in_the_headline_and_the_steps(card):
 
 def test_terms_can_be_reached_on_both_sides_of_a_fraction(card):
     view = card("napkin")
-    assert each_lights(view, view.element.locator(".cw-header .mfrac")).count("W") == 4
+    assert each_lights(view, view.element.locator(".cw-header")).count("W") == 4
 
 
 def test_the_arrow_keys_move_among_the_terms_of_a_focused_equation(notebook, card):
