@@ -23,7 +23,7 @@ export default defineConfig(
   },
   {
     files: ['src/**/*.ts'],
-    ignores: ['src/index.ts', 'src/kernel.ts'],
+    ignores: ['src/index.ts', 'src/kernel.ts', 'src/plugin.ts'],
     rules: { 'no-restricted-imports': ['error', { patterns: ['@jupyterlab/*', '@lumino/*'] }] },
   },
   { files: ['*.cjs'], languageOptions: { sourceType: 'commonjs' } },
