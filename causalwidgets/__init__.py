@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from causalwidgets.api import Graph, Result, identify
+from causalwidgets.api import Graph, Result, identify, load
 from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from causalwidgets.numeric.model import Model
 
-__all__ = ["CausalError", "Formula", "Graph", "Hedge", "Inconsistency", "Model", "Result", "Step", "identify"]
+__all__ = ["CausalError", "Formula", "Graph", "Hedge", "Inconsistency", "Model", "Result", "Step", "identify", "load"]
 
 Public.graph = Graph.wrap
 

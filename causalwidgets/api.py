@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from causalwidgets.derivation.step import Step
@@ -12,6 +14,7 @@ from causalwidgets.expr.formula import Formula
 from causalwidgets.graph.diagram import Diagram, Edge
 from causalwidgets.identify.answer import METHODS, Answer, Verdict
 from causalwidgets.identify.witness import Witness
+from causalwidgets.render.exports.exportable import Exportable
 from causalwidgets.report.printing import Reported
 from causalwidgets.syntax.cell import read_diagram, read_query, read_sources
 
@@ -21,11 +24,12 @@ if TYPE_CHECKING:
     from causalwidgets.numeric.check import Check
     from causalwidgets.numeric.counterexample import Counterexample
     from causalwidgets.numeric.verify import Verification
+    from causalwidgets.render.findings import Finding
 
 _Finding = TypeVar("_Finding", bound=Reported)
 
 
-class Graph(Diagram):
+class Graph(Diagram, Exportable):
     """A causal diagram. `directed` and `bidirected` are pairs of names; `nodes` adds any that have no edge.
 
     >>> Graph(directed=[("X", "M"), ("M", "Y")], bidirected=[("X", "Y")])
@@ -77,6 +81,9 @@ class Graph(Diagram):
     def __repr__(self) -> str:
         return f"Graph.parse({str(self)!r})"
 
+    def _contents(self) -> tuple[Diagram, dict[str, Finding]]:
+        return self, {}
+
     def _key(self) -> tuple[frozenset[object], ...]:
         return tuple(map(frozenset, (self.nodes, self.directed, map(frozenset, self.bidirected), self.latent)))
 
@@ -92,7 +99,7 @@ class Graph(Diagram):
         return graph_bundle(self)
 
 
-class Result:
+class Result(Exportable):
     """What `identify` found. In a notebook it shows as the formula, the drawing and the derivation."""
 
     def __init__(self, answer: Answer) -> None:
@@ -184,6 +191,11 @@ class Result:
 
         return cytoscape(self)
 
+    def _contents(self) -> tuple[Answer, dict[str, Finding]]:
+        from causalwidgets.render.exports.saved import whole_findings
+
+        return self.answer, whole_findings(self.answer, self.findings)
+
     def _keep(self, name: str, finding: _Finding) -> _Finding:
         self.findings[name] = finding
         return finding
@@ -193,9 +205,9 @@ class Result:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         from causalwidgets.render.bundle import answer_bundle
-        from causalwidgets.render.findings import findings
+        from causalwidgets.render.exports.saved import shown_findings
 
-        return answer_bundle(self.answer, findings(self.answer, self.findings))
+        return answer_bundle(self.answer, shown_findings(self.answer, self.findings))
 
 
 def identify(graph: Diagram | str, query: str, available: str = "observations", method: str = METHODS[0]) -> Result:
@@ -214,6 +226,22 @@ def identify(graph: Diagram | str, query: str, available: str = "observations", 
     diagram = graph if isinstance(graph, Diagram) else Graph.parse(graph)
     sources = read_sources(_text("available=", available), diagram)
     return Result(Answer(diagram, read_query(_text("The query", query), diagram), sources, method))
+
+
+def load(path: str | PathLike[str]) -> Graph | Result:
+    """Read a graph or a result that `save` wrote as JSON."""
+    from causalwidgets.render.exports.saved import loads
+
+    try:
+        content = Path(path).read_bytes()
+    except (OSError, TypeError, ValueError) as error:
+        raise CausalError(f"{path!s:.200} cannot be read: {error!s:.200}") from error
+    subject, findings = loads(content, str(path))
+    if isinstance(subject, Diagram):
+        return Graph.wrap(subject)
+    result = Result(subject)
+    result.findings = findings
+    return result
 
 
 def _refuted(answer: Answer) -> bool:

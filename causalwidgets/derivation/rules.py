@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -25,6 +25,8 @@ class Rule:
     work: str  # the title of the paper, or of the group of rules
     number: str  # such as "Lemma 3", or empty
     example: Example
+    source: str  # a key of `works.bib`, or empty
+    place: str  # where in that work, or empty
 
 
 def _load() -> dict[str, Rule]:
@@ -35,8 +37,16 @@ def _load() -> dict[str, Rule]:
             citation = entry.get("cited_as") or ", ".join(filter(None, (table["cited_as"], number)))
             statement = " ".join(entry["statement"].split())
             example = Example(entry.get("function"), tuple(entry.get("example", ())), entry.get("options", {}))
-            rules[f"{work}/{key}"] = Rule(entry["title"], citation, statement, table["title"], number, example)
+            cited = entry.get("source", table.get("source", "")), entry.get("place", number)
+            rules[f"{work}/{key}"] = Rule(entry["title"], citation, statement, table["title"], number, example, *cited)
     return rules
+
+
+def bibtex(sources: Iterable[str]) -> str:
+    """The entries of `works.bib` that have these keys."""
+    wanted = set(sources)
+    entries = files(__package__).joinpath("works.bib").read_text("utf-8").strip().split("\n\n")
+    return "\n".join(entry + "\n" for entry in entries if entry[entry.index("{") + 1 : entry.index(",")] in wanted)
 
 
 RULES = _load()

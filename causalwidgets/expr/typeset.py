@@ -10,7 +10,7 @@ _GREEK = {
     for letter in "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"
 } | {"λ": "lambda", "Λ": "Lambda"}
 # These are escaped in math mode, since MathJax reads no escapes inside \text.
-_ESCAPES = {
+SIGNS = {
     **{sign: "\\" + sign for sign in "_%&#${}"},
     **{sign: "{" + sign + "}" for sign in "<>|"},
     **{letter: f"{{\\{command}}}" for letter, command in _GREEK.items()},
@@ -18,7 +18,7 @@ _ESCAPES = {
     "^": r"{\wedge}",
     "~": r"{\sim}",
 }
-_SPECIAL = re.compile(f"([{re.escape(''.join(_ESCAPES))}])")
+_SPECIAL = re.compile(f"([{re.escape(''.join(SIGNS))}])")
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f]")
 
 
@@ -30,8 +30,8 @@ def text_latex(text: str, shape: str = "it") -> str:
     """
     pieces = []
     for piece in _SPECIAL.split(_SPACE.sub(" ", text)):
-        if piece in _ESCAPES:
-            pieces.append(_ESCAPES[piece])
+        if piece in SIGNS:
+            pieces.append(SIGNS[piece])
         elif piece:
             pieces.append(f"\\{'math' if piece.isascii() and piece.isalnum() else 'text'}{shape}{{{piece}}}")
     return "".join(pieces) or "{}"

@@ -2,114 +2,80 @@
 
 from __future__ import annotations
 
-import cmath
+from itertools import groupby
 
-from causalwidgets.graph.layout import Layout
-from causalwidgets.graph.layout.shapes import FONT_SIZE, LINE_HEIGHT, Link, Pill, control_point, point_on
+from causalwidgets.graph.layout.shapes import FONT_SIZE
 from causalwidgets.render.figure import Figure
+from causalwidgets.render.picture import runs
+from causalwidgets.render.picture.marks import INK, Box, Label, Path, Picture, Style, decimal
+from causalwidgets.render.picture.scene import paint
 from causalwidgets.report.plot import xml_text
 
-_MARGIN = 10
-_HEAD = 9  # an arrowhead's length
-_INK = "#222"
-_ROLES = {"treatment": ' stroke-width="2.4"', "evidence": ' fill="#d9d9d9"'}
-_RING = 2.6  # how far inside an outcome's outline its second ring is
+_FONTS = "STIXGeneral,Times New Roman,Liberation Serif,Times,serif"
 
 
 def size(figure: Figure) -> tuple[int, int]:
     """The drawing's width and height in pixels."""
-    low, high = figure.layout.bounds()
-    return round(high.real - low.real) + 2 * _MARGIN, round(high.imag - low.imag) + 2 * _MARGIN
+    picture = paint(figure)
+    return picture.width, picture.height
 
 
 def draw(figure: Figure) -> str:
+    return document(paint(figure))
+
+
+def document(picture: Picture) -> str:
     """Ink on white, which is legible on a page of any colour."""
-    layout = figure.layout
-    corner = layout.bounds()[0] - complex(_MARGIN, _MARGIN)
-    width, height = size(figure)
-    solid: list[str] = []
-    dashed: list[str] = []
-    heads: list[str] = []
-    for link, bend in zip(layout.links, layout.bends, strict=True):
-        line, tips = _edge(layout, link, bend)
-        (dashed if link.bidirected else solid).append(line)
-        heads += tips
-    named = list(zip(figure.diagram.nodes, layout.pills, strict=True))
-    outlines = (_outline(pill, figure.roles.get(name), name in figure.latent) for name, pill in named)
+    corner, width, height, shapes, labels = picture
+    groups = (_group(style, [shape for _, shape in each]) for style, each in groupby(shapes, lambda pair: pair[0]))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
-        f' viewBox="{_pair(corner)} {width} {height}">'
-        f'<rect {_at(corner)} width="{width}" height="{height}" rx="6" fill="#fff"/>'
-        f'<g fill="none" stroke="{_INK}" stroke-width="1.1">'
-        f'<path d="{"".join(solid)}"/><path stroke-dasharray="5 4" d="{"".join(dashed)}"/>'
-        f'<g fill="#fff">{"".join(outlines)}</g></g>'
-        f'<g fill="{_INK}" font-family="Times New Roman,Liberation Serif,Times,serif" font-size="{FONT_SIZE}"'
-        f' font-style="italic" text-anchor="middle">'
-        f'<path d="{"".join(heads)}"/>{"".join(map(_label, layout.pills))}</g></svg>'
+        f' viewBox="{_pair(corner)} {width} {height}" xml:space="preserve">'
+        f'<rect {_at(corner)} width="{width}" height="{height}" rx="6" fill="#fff"/>{"".join(groups)}'
+        f'<g fill="#{INK}" font-family="{_FONTS}" font-size="{FONT_SIZE}" font-style="italic" text-anchor="middle">'
+        f"{''.join(map(_label, labels))}</g></svg>"
     )
 
 
-def _edge(layout: Layout, link: Link, bend: float) -> tuple[str, list[str]]:
-    """Path data for the part of the curve between the pills, and for its arrowheads."""
-    tail, head = layout.pills[link.tail], layout.pills[link.head]
-    start, end = tail.centre, head.centre
-    first = _leaving(tail, end, bend, _HEAD if link.bidirected else 0)
-    last = 1 - _leaving(head, start, -bend, _HEAD)
-    a, b = point_on(start, end, bend, first), point_on(start, end, bend, last)
-    tips = [_arrowhead(b, point_on(end, start, -bend, _leaving(head, start, -bend, 1)))]
-    if link.bidirected:
-        tips.append(_arrowhead(a, point_on(start, end, bend, _leaving(tail, end, bend, 1))))
-    if not bend:
-        return f"M{_pair(a)}L{_pair(b)}", tips
-    pull = control_point(start, end, bend)
-    control = (1 - first) * (1 - last) * start + (first + last - 2 * first * last) * pull + first * last * end
-    return f"M{_pair(a)}Q{_pair(control)} {_pair(b)}", tips
+def _group(style: Style, shapes: list[Path | Box]) -> str:
+    look = f'fill="#{style.fill}"' if style.fill else 'fill="none"'
+    if style.stroke:
+        look += f' stroke="#{style.stroke}" stroke-width="{decimal(style.width)}"'
+    if style.dashes:
+        look += f' stroke-dasharray="{" ".join(map(decimal, style.dashes))}"'
+    look += ' stroke-linecap="round" stroke-linejoin="round"' * style.rounded
+    paths = "".join(_path(shape) for shape in shapes if isinstance(shape, Path))
+    boxes = "".join(_box(shape) for shape in shapes if isinstance(shape, Box))
+    return f"<g {look}>" + f'<path d="{paths}"/>' * bool(paths) + f"{boxes}</g>"
 
 
-def _leaving(pill: Pill, end: complex, bend: float, distance: float) -> float:
-    """Where along a curve from a pill's centre it is this far outside the pill."""
-    inside, outside = 0.0, min(1.0, 2 * (pill.width + distance) / abs(end - pill.centre))
-    for _ in range(10):
-        middle = (inside + outside) / 2
-        if pill.distance(point_on(pill.centre, end, bend, middle)) < distance:
-            inside = middle
-        else:
-            outside = middle
-    return outside
+def _path(path: Path) -> str:
+    first, *rest = map(_pair, path.points)
+    return f"M{first}{'Q' if len(rest) == 2 and not path.closed else 'L'}{' '.join(rest)}{'z' * path.closed}"
 
 
-def _arrowhead(base: complex, tip: complex) -> str:
-    unit = cmath.rect(1, cmath.phase(tip - base))
-    corners = (complex(-_HEAD - 1, 3.6), complex(1.5 - _HEAD, 0), complex(-_HEAD - 1, -3.6))
-    return f"M{_pair(tip)} {' '.join(_pair(tip + unit * corner) for corner in corners)}z"
+def _box(box: Box) -> str:
+    width, height, radius = map(decimal, box[1:])
+    return f'<rect {_at(box.corners[0])} width="{width}" height="{height}" rx="{radius}"/>'
 
 
-def _outline(pill: Pill, role: str | None, latent: bool) -> str:
-    outline = _ring(pill, 0, _ROLES.get(role or "", "") + ' stroke-dasharray="3 2.5"' * latent)
-    return outline + _ring(pill, _RING) if role == "outcome" else outline
-
-
-def _ring(pill: Pill, inset: float, style: str = "") -> str:
-    width, height = pill.width - 2 * inset, pill.height - 2 * inset
-    corner = pill.centre - complex(width, height) / 2
-    return f'<rect {_at(corner)} width="{width:g}" height="{height:g}" rx="{height / 2:g}"{style}/>'
-
-
-def _label(pill: Pill) -> str:
-    baseline = pill.centre + 1j * (0.32 * FONT_SIZE - LINE_HEIGHT * (len(pill.lines) - 1) / 2)
-    return "".join(
-        f"<text {_at(baseline + 1j * LINE_HEIGHT * number)}>{xml_text(line)}</text>"
-        for number, line in enumerate(pill.lines)
-    )
-
-
-def _number(value: float) -> str:
-    return f"{value:.1f}".removesuffix(".0")
+def _label(label: Label) -> str:
+    look = f' fill="#{label.colour}"' * (label.colour != INK) + ' text-anchor="start"' * label.flush
+    if label.name is not None:
+        return f"<text {_at(label.baseline)}{look}>{xml_text(label.name)}</text>"
+    size = label.size * min(1, label.room / (runs.width(label.tex, label.size) or 1))
+    spans, depth = [], 0
+    for run in runs.runs(label.tex):
+        shift = f' dy="{decimal(0.2 * size * (run.depth - depth))}"' * (run.depth != depth)
+        upright = ' font-style="normal"' * (not run.italic)
+        spans.append(f'<tspan font-size="{decimal(size * run.scale)}"{shift}{upright}>{xml_text(run.text)}</tspan>')
+        depth = run.depth
+    return f"<text {_at(label.baseline)}{look}>{''.join(spans)}</text>"
 
 
 def _pair(point: complex) -> str:
-    return f"{_number(point.real)} {_number(point.imag)}"
+    return f"{decimal(point.real)} {decimal(point.imag)}"
 
 
 def _at(point: complex) -> str:
-    return f'x="{_number(point.real)}" y="{_number(point.imag)}"'
+    return f'x="{decimal(point.real)}" y="{decimal(point.imag)}"'

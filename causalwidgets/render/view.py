@@ -91,7 +91,7 @@ def _answer(answer: Answer) -> Data:
             figure = AncestryFigure(step.ancestry)
             drawn[step.ancestry] = known, figure.index
             stored.append(_ancestry(figure, links))
-        return _step(step, cited[step.rule], links) | _marks(step, links.index, drawn.get(step.ancestry)), stored[
+        return _step(step, cited[step.rule], links) | step_marks(step, links.index, drawn.get(step.ancestry)), stored[
             known:
         ]
 
@@ -130,7 +130,7 @@ def _coloured(step: Step) -> Mapping[str, tuple[str, ...]]:
     return {labels.get(frozenset(r.variable for r in group), label): () for label, group in step.responses.items()}
 
 
-def _marks(step: Step, index: Mapping[str, int], drawn: tuple[int, Mapping[Response, int]] | None) -> Data:
+def step_marks(step: Step, index: Mapping[str, int], drawn: tuple[int, Mapping[Response, int]] | None) -> Data:
     """What the step marks: on its ancestry where that is `drawn`, and otherwise on the graph."""
 
     def numbers(names: tuple[str, ...]) -> list[int]:

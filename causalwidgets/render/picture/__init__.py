@@ -1,0 +1,1 @@
+"""A still drawing as plain shapes, from which SVG, PNG and TikZ are all written."""
