@@ -12,7 +12,7 @@ from causalwidgets.identify.answer import Answer
 from causalwidgets.query import Event, Probability, Quantity, Query, Sources
 from causalwidgets.render.plain import graph_text
 from causalwidgets.syntax.cell import read_query
-from causalwidgets.variables import Constant, Symbol, Term, Value
+from causalwidgets.variables import Constant, Symbol, Term, Value, subterms
 
 OUT = "subject"  # the variable that running the text assigns
 
@@ -77,7 +77,7 @@ class _Writer:
             return
         treatment = world[0][0]
         held = ", ".join(name_text(name) if isinstance(to, Term) else self.setting(name, to) for name, to in world[1:])
-        used = [term.world[0][1] for term in terms if term.world]
+        used = [term.world[0][1] for term in subterms(terms) if term.world]
         used += [to for term, to in first.given if term == Term(treatment)]
         values = dict.fromkeys(self.value(to) for to in used if not isinstance(to, Term))
         levels = ["", *(f", from {old} to {new}" for old, new in permutations(values, 2))]
