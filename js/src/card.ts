@@ -5,16 +5,19 @@ import '../style/findings.css';
 import '../style/graph.css';
 import '../style/steps.css';
 
-import { header } from './answer/header';
+import { header, noteHeader } from './answer/header';
 import { StepList } from './answer/steps';
 import { Channel } from './channel';
-import { DataError, readViewData, type ViewData } from './data';
-import { bindKeys, html } from './dom';
+import { type Answer, DataError, readViewData, type ViewData } from './data';
+import { bindKeys, html, setAttributes } from './dom';
+import { Editor } from './edit/editor';
+import { Session } from './edit/session';
 import { exportMenu } from './exports/menu';
 import { report } from './findings/report';
 import { Sequel, SEQUEL_FINDINGS } from './findings/sequel';
 import { Figure } from './graph/figure';
-import type { Host } from './host';
+import type { Point } from './graph/geometry';
+import { type Host, MIME_TYPE } from './host';
 import { link } from './linking';
 
 export interface Card {
@@ -28,76 +31,137 @@ export interface Card {
  * Without a host, the buttons that need a kernel say that there is none.
  */
 export function mount(element: HTMLElement, data: unknown, host?: Host): Card {
-  const card = element.appendChild(html('div', 'cw-card'));
-  let content: Card | undefined;
   try {
-    const checked = readViewData(data);
-    content = fill(card, checked, host);
-    link(card, checked);
+    return new View(element, readViewData(data), host);
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
     const message = html('p', 'cw-error', `This output cannot be drawn: ${error.message}. Run its cell again.`);
     message.role = 'alert';
-    card.append(message);
+    const card = element.appendChild(html('div', 'cw-card', message));
+    return { choose: () => undefined, dispose: () => card.remove() };
   }
-  return {
-    choose: index => content?.choose(index),
-    dispose() {
-      content?.dispose();
-      card.remove();
-    },
-  };
 }
 
-function fill(card: HTMLElement, data: ViewData, host?: Host): Card {
-  const { graph, answer, findings = {} } = data;
-  const unsolved = answer && answer.verdict !== 'identifiable';
-  const reports = Object.entries(findings)
-    .filter(([name]) => !(unsolved && SEQUEL_FINDINGS.includes(name)))
-    .map(([, finding]) => report(finding.report));
-  const figure = new Figure(graph, answer?.ancestries);
-  const body = html('div', 'cw-body', figure.element);
-  const channel = new Channel(data, host);
-  let steps: StepList | undefined;
-  let sequel: Sequel | undefined;
-  const content: Card = {
-    choose(index) {
-      if (index !== undefined && answer?.steps[index]) steps?.open(index);
-      else steps?.choose(undefined);
-    },
-    dispose() {
-      for (const part of [figure, steps, sequel]) part?.dispose();
-    },
-  };
-  const corner = html('div', 'cw-corner', exportMenu(data, channel, () => steps?.index));
-  card.append(corner, ...(answer ? [header(answer)] : []), ...reports, body);
-  // The keys that press a button would otherwise also be shortcuts of the page.
-  card.addEventListener('keydown', event => {
-    const presses = (event.key === 'Enter' || event.key === ' ') && !event.shiftKey && !event.ctrlKey && !event.metaKey;
-    if (presses && event.target instanceof HTMLButtonElement) event.stopPropagation();
-  });
-  if (!answer?.steps.length) return content;
+/** The figure and its editor outlast an edit. Everything else is made afresh. */
+class View implements Card {
+  private readonly figure: Figure;
+  private readonly session?: Session;
+  private card: HTMLElement;
+  private channel?: Channel;
+  private steps?: StepList;
+  private sequel?: Sequel;
 
-  steps = new StepList(answer, (step, index) => {
-    figure.show(step);
-    host?.onStep?.(index);
-  });
-  body.append(steps.element);
-  bindKeys(body, {
-    ArrowDown: () => steps.move(1),
-    ArrowUp: () => steps.move(-1),
-    ArrowRight: () => steps.move(1),
-    ArrowLeft: () => steps.move(-1),
-    Home: () => steps.move(-Infinity),
-    End: () => steps.move(Infinity),
-    Escape: () => steps.choose(undefined),
-  });
-  if (!unsolved) return content;
+  constructor(
+    element: HTMLElement,
+    private data: ViewData,
+    private readonly host?: Host,
+  ) {
+    this.figure = new Figure(data.graph, data.answer?.ancestries);
+    if (data.cell && host?.cell) {
+      this.session = new Session(data, data.cell, host, host.cell);
+      new Editor(this.session, host.cell, this.figure, {
+        redraw: (...change) => this.redraw(...change),
+        leaveStep: () => this.choose(undefined),
+        findings: () => this.channel?.findings ?? {},
+      });
+    } else if (host?.cell) {
+      this.figure.element.querySelector('.cw-controls')?.prepend(readOnly());
+    }
+    this.card = element.appendChild(this.fill(data.answer?.opening));
+  }
 
-  sequel = new Sequel(answer, graph, channel, () => {
-    steps.open(answer.opening ?? answer.steps.length - 1);
-    figure.element.scrollIntoView({ block: 'nearest' });
-  });
-  card.append(sequel.element);
-  return content;
+  choose(index: number | undefined): void {
+    if (index !== undefined && this.data.answer?.steps[index]) this.steps?.open(index);
+    else this.steps?.choose(undefined);
+  }
+
+  dispose(): void {
+    if (this.session) this.session.closed = true;
+    for (const part of [this.figure, this.steps, this.sequel]) part?.dispose();
+    this.card.remove();
+  }
+
+  private redraw(data: ViewData, from: ReadonlyMap<string, Point>, onlyMoved: boolean): void {
+    const { figure, card: old } = this;
+    const [whole, focused] = [figure.showsAll, old.contains(document.activeElement)];
+    const wanted = onlyMoved ? this.steps?.index : data.answer?.opening;
+    const step = wanted === undefined ? undefined : data.answer?.steps[wanted];
+    const opening = step && step.ancestry === undefined ? wanted : undefined; // the graph stays in sight
+    if (opening === undefined && this.steps?.index !== undefined) this.host?.onStep?.(undefined);
+    for (const part of [this.steps, this.sequel]) part?.dispose();
+    this.steps = this.sequel = undefined;
+    this.data = data;
+    figure.replace(data.graph, data.answer?.ancestries);
+    this.card = this.fill(opening);
+    old.replaceWith(this.card);
+    if (focused) figure.pane.focus({ preventScroll: true });
+    figure.arrive(from, whole && !onlyMoved);
+  }
+
+  private fill(opening: number | undefined): HTMLElement {
+    const { data, figure } = this;
+    const { answer, cell, findings = {} } = data;
+    const unsolved = answer && answer.verdict !== 'identifiable';
+    const reports = Object.entries(findings)
+      .filter(([name]) => !(unsolved && SEQUEL_FINDINGS.includes(name)))
+      .map(([, finding]) => report(finding.report));
+    const channel = (this.channel = new Channel(data, this.host && this.keeper(this.host)));
+    const menu = exportMenu(data, channel, () => this.steps?.index);
+    const top = answer ? header(answer) : cell?.note ? noteHeader(cell.note) : '';
+    const body = html('div', 'cw-body', figure.element);
+    const card = html('div', 'cw-card', html('div', 'cw-corner', menu), top, ...reports, body);
+    // The keys that press a button would otherwise also be shortcuts of the page.
+    card.addEventListener('keydown', event => {
+      const plain = !event.shiftKey && !event.ctrlKey && !event.metaKey;
+      const presses = plain && (event.key === 'Enter' || event.key === ' ');
+      if (presses && event.target instanceof HTMLButtonElement) event.stopPropagation();
+    });
+    if (answer?.steps.length) {
+      const steps = this.derive(answer, opening, body);
+      if (unsolved) {
+        this.sequel = new Sequel(answer, data.graph, channel, () => {
+          steps.open(answer.opening ?? answer.steps.length - 1);
+          figure.element.scrollIntoView({ block: 'nearest' });
+        });
+        card.append(this.sequel.element);
+      }
+    }
+    link(card, data);
+    return card;
+  }
+
+  private derive(answer: Answer, opening: number | undefined, body: HTMLElement): StepList {
+    const steps = new StepList(answer, opening, (step, index) => {
+      this.figure.show(step);
+      this.host?.onStep?.(index);
+    });
+    body.append(steps.element);
+    bindKeys(body, {
+      ArrowDown: () => steps.move(1),
+      ArrowUp: () => steps.move(-1),
+      ArrowRight: () => steps.move(1),
+      ArrowLeft: () => steps.move(-1),
+      Home: () => steps.move(-Infinity),
+      End: () => steps.move(Infinity),
+      Escape: () => steps.choose(undefined),
+    });
+    return (this.steps = steps);
+  }
+
+  /** The host as findings see it. The output stays editable, and one that was edited meanwhile is left alone. */
+  private keeper(host: Host): Host {
+    const { cell } = this.data;
+    return {
+      ask: request => host.ask(request),
+      save: bundle => {
+        if (this.session && this.session.source !== cell?.source) return;
+        host.save(cell ? { ...bundle, [MIME_TYPE]: { ...(bundle[MIME_TYPE] as object), cell } } : bundle);
+      },
+    };
+  }
+}
+
+function readOnly(): HTMLElement {
+  const title = 'A graph can be edited under the %%identify or %%graph cell in which it is typed.';
+  return setAttributes(html('span', 'cw-read-only', 'Read-only: from Python'), { title });
 }

@@ -112,11 +112,14 @@ function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
     graph: drawing,
     answer: v.optional(answer),
     problem: v.optional(v.string()), // only the kernel reads it
+    cell: v.optional(v.object({ source: v.string(), output: count, note: v.optional(v.string()) })),
     findings: v.optional(v.record(v.string(), finding(graph.nodes.length))),
   });
 }
 
 export type ViewData = v.InferOutput<ReturnType<typeof schema>>;
+/** The text of the cell that made an output, and which of its outputs this is. */
+export type CellData = NonNullable<ViewData['cell']>;
 export type Drawing = ViewData['graph'];
 export type GraphNode = Drawing['nodes'][number];
 export type GraphEdge = Drawing['edges'][number];
@@ -148,6 +151,11 @@ export function readViewData(data: unknown): ViewData {
 
 export function readReply(data: unknown) {
   return parse(v.object({ error: v.optional(v.string()), bundle: v.optional(v.record(v.string(), v.unknown())) }), data);
+}
+
+export function readEdited(data: unknown) {
+  const edited = v.object({ source: v.string(), bundles: v.array(v.record(v.string(), v.unknown())) });
+  return parse(v.union([v.object({ error: v.string(), cycle: v.optional(texts) }), edited]), data);
 }
 
 export function readFrames(data: unknown) {

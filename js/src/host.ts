@@ -8,6 +8,9 @@ export type Bundle = Record<string, unknown>;
 export interface Cell {
   read(): string;
   write(source: string): void;
+  run?(): void;
+  /** What all the cell's outputs have in common, so that they share one history of edits. */
+  identity?(): object;
 }
 
 export interface Host {
@@ -15,6 +18,8 @@ export interface Host {
   ask(request: Record<string, unknown>): Promise<unknown>;
   /** Keeps a new version of the output. The card shows it already, and need not be mounted again. */
   save(bundle: Bundle): void;
+  /** As `save` for the bundle at `own`, and keeps the rest as the cell's other outputs. */
+  saveAll?(bundles: Bundle[], own: number): void;
   /** The text of the cell that made the output. Absent where there is no cell, and then the graph is not editable. */
   cell?: Cell;
   /** Told when the chosen step changes: its place among the answer's steps, or that none is chosen. */

@@ -1,9 +1,10 @@
-/** The JupyterLab mime renderer: with kernel.ts, all that knows of Jupyter. */
+/** The JupyterLab mime renderer: with kernel.ts and cell.ts, all that knows of Jupyter. */
 import type { IRenderMime } from '@jupyterlab/rendermime-interfaces';
 import { Widget } from '@lumino/widgets';
 
 import type { Card } from './card';
-import { type Host, MIME_TYPE } from './host';
+import { cellOf, replaceOthers } from './cell';
+import { type Bundle, type Host, MIME_TYPE } from './host';
 import { askKernel } from './kernel';
 
 class Renderer extends Widget implements IRenderMime.IRenderer {
@@ -20,16 +21,22 @@ class Renderer extends Widget implements IRenderMime.IRenderer {
   }
 
   private host(model: IRenderMime.IMimeModel): Host {
+    const save = (bundle: Bundle | undefined) => {
+      if (this.isDisposed) return; // the cell was run or cleared meanwhile
+      this.saving = true;
+      try {
+        model.setData({ data: bundle as IRenderMime.IMimeModel['data'] });
+      } finally {
+        this.saving = false;
+      }
+    };
     return {
       ask: request => askKernel(this, model, request),
-      save: bundle => {
-        if (this.isDisposed) return; // the cell was run or cleared meanwhile
-        this.saving = true;
-        try {
-          model.setData({ data: bundle as IRenderMime.IMimeModel['data'] });
-        } finally {
-          this.saving = false;
-        }
+      cell: cellOf(this),
+      save,
+      saveAll: (bundles, own) => {
+        save(bundles[own]);
+        replaceOthers(this, bundles, own);
       },
     };
   }

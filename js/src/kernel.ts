@@ -25,11 +25,15 @@ export async function askKernel(output: Widget, model: IRenderMime.IMimeModel, r
   throw new Refusal(`The kernel could not answer. ${value.ename}: ${value.evalue}`);
 }
 
-function idleKernel(output: Widget): Kernel.IKernelConnection {
+export function sessionContext(output: Widget): WithSession['sessionContext'] {
   // The panels of notebooks and consoles have their session under this name, in both applications.
   let panel: WithSession | null = output;
   while (panel && !panel.sessionContext) panel = panel.parent;
-  const kernel = panel?.sessionContext?.session?.kernel;
+  return panel?.sessionContext;
+}
+
+function idleKernel(output: Widget): Kernel.IKernelConnection {
+  const kernel = sessionContext(output)?.session?.kernel;
   if (!kernel) throw new Refusal(NO_KERNEL);
   if (kernel.status === 'dead') throw new Refusal('The kernel has died. Restart it, and try again.');
   if (kernel.connectionStatus !== 'connected') throw new Refusal('The kernel is not connected. Try again when it is.');

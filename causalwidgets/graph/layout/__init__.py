@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from causalwidgets.graph.layout import textbook
 from causalwidgets.graph.layout.banded import Band, place_banded
 from causalwidgets.graph.layout.layered import fold, place_layered
-from causalwidgets.graph.layout.pinned import place_pinned
+from causalwidgets.graph.layout.pinned import are_pixels, place_exactly, place_pinned
 from causalwidgets.graph.layout.routing import Router
 from causalwidgets.graph.layout.shapes import Link, Pill, bounds, pill_for
 
@@ -44,9 +44,10 @@ def lay_out(
 ) -> Layout:
     """Draw an acyclic graph from left to right, in near-linear time and the same way on every run.
 
-    `positions` may be on any scale, and may leave nodes out. A small graph has the path from `causes` to `effects`
-    on a row, and the nodes in `aside` off it. Nodes never overlap. Edges go around other nodes; the search for a way
-    is bounded, so in a large tangled graph some long edges pass behind them.
+    `positions` may be on any scale, and may leave nodes out. Where every node has one in pixels, as the editor writes
+    them, they are kept exactly. A small graph has the path from `causes` to `effects` on a row, and the nodes in
+    `aside` off it. Nodes never overlap. Edges go around other nodes; the search for a way is bounded, so in a large
+    tangled graph some long edges pass behind them.
 
     >>> front_door = lay_out("XMY", [("X", "M"), ("M", "Y")], [("X", "Y")])
     >>> [pill.centre.real for pill in front_door.pills], front_door.bends
@@ -59,6 +60,10 @@ def lay_out(
     given = {index[name]: complex(*xy) for name, xy in (positions or {}).items() if name in index}
     given = {node: place for node, place in given.items() if cmath.isfinite(place)}
     marked = [{index[name] for name in names if name in index} for names in (causes, effects, aside)]
+    if given and len(given) == len(nodes) and are_pixels(given):
+        place_exactly(whole.pills, given)
+        whole.bends = Router(whole.pills, _probes(links) * len(links)).route(links)
+        return whole
     searched = len(nodes) <= _SEARCHED
 
     parts = []

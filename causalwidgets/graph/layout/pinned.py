@@ -8,12 +8,33 @@ from collections.abc import Mapping
 from itertools import pairwise, product
 from statistics import median
 
-from causalwidgets.graph.layout.shapes import Link, Pill
+from causalwidgets.graph.layout.shapes import DIAMETER, Link, Pill
 
 _GAP = 14  # the least space between two nodes
 _ARROW = 70  # the visible length of a typical edge
 _MAX_STRETCH = 3  # nodes that this does not part are moved instead
 _GOLDEN_ANGLE = 2.39996
+_FARTHEST = 100_000  # pixels
+_NUDGES = 400  # places tried close by, for a node whose name has outgrown its room
+
+
+def are_pixels(given: Mapping[int, complex]) -> bool:
+    """Whether positions can be pixels: whole numbers, with room for the smallest node at each."""
+    if not all(n.is_integer() and abs(n) <= _FARTHEST for place in given.values() for n in (place.real, place.imag)):
+        return False
+    side = round(DIAMETER / 2**0.5) - 1  # of the square that fits in such a node
+    floor = _Floor([Pill((), side, side) for _ in given])
+    return all(floor.put(number, place, 0) for number, place in enumerate(given.values()))
+
+
+def place_exactly(pills: list[Pill], given: Mapping[int, complex]) -> None:
+    """Put every node at its pixel. Where two would overlap, the wider steps aside."""
+    floor = _Floor(pills)
+    crowded = [n for n in sorted(given, key=lambda n: (pills[n].width, n)) if not floor.put(n, given[n], 0)]
+    for node in crowded:
+        spots = (given[node] + cmath.rect(6 * turn**0.5, turn * _GOLDEN_ANGLE) for turn in range(_NUDGES))
+        if not any(floor.put(node, spot) for spot in spots):
+            floor.put_near(node, given[node])
 
 
 def place_pinned(pills: list[Pill], links: list[Link], given: Mapping[int, complex]) -> None:
@@ -25,6 +46,8 @@ def place_pinned(pills: list[Pill], links: list[Link], given: Mapping[int, compl
     lengths = [abs(given[a] - given[b]) for a, b, _ in links if a in given and b in given]
     lengths = lengths or [abs(a - b) for a, b in pairwise(sorted(given.values(), key=lambda p: (p.real, p.imag)))]
     scale = step / median([length for length in lengths if length] or [1])
+    if 1 / _MAX_STRETCH < scale < _MAX_STRETCH and are_pixels(given):  # a node was typed in among dragged ones
+        scale = 1
     origin = next(iter(given.values()))
     for _ in range(7):
         floor = _Floor(pills)

@@ -16,6 +16,7 @@ export class StepList {
 
   constructor(
     answer: Answer,
+    opening: number | undefined,
     private readonly onChoose: (step: Step | undefined, index: number | undefined) => void,
   ) {
     const itemOf = new Map<Element, StepItem>();
@@ -55,8 +56,8 @@ export class StepList {
     const heading = html('span', 'cw-heading', numbered > 1 ? `Derivation in ${numbered} steps` : 'Derivation');
     const hint = html('span', 'cw-hint', 'Choose a step to see it on the graph. ↑ ↓ move.');
     this.element.append(html('div', 'cw-derivation-head', heading, hint), this.list);
-    if (answer.opening !== undefined) {
-      this.choose(at(this.items, answer.opening));
+    if (opening !== undefined) {
+      this.open(opening);
       this.resized.observe(this.list);
     }
   }

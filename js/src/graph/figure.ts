@@ -1,6 +1,9 @@
 /** The pane that shows the graph or, for a step about counterfactuals, their ancestors. */
-import { at, type Drawing, type Marks } from '../data';
+import { zoomTransform } from 'd3-zoom';
+
+import { at, type Drawing, type GraphNode, type Marks } from '../data';
 import { html, setAttributes, svg } from '../dom';
+import { centre, type Point } from './geometry';
 import { describeGraph, describeSets, key } from './key';
 import { extent, Scene } from './scene';
 import { Viewport } from './viewport';
@@ -10,6 +13,13 @@ const WIDE_ANCESTRY = 700; // its subscripts are small, so it does that sooner
 
 export class Figure {
   readonly element: HTMLElement;
+  readonly pane: HTMLElement;
+  /** A layer above the graph's shapes, in their coordinates. */
+  readonly marks = svg('g', { class: 'cw-marks' });
+  /** Told when nodes move, or the view of them. */
+  onChange?: () => void;
+  /** Told when the reader lets go of one of the graph's nodes. */
+  onDrop?: (node: GraphNode) => void;
   private readonly scenes = new Map<Drawing, Scene>(); // each is built when first shown
   private readonly shapes = svg('g', { class: 'cw-scene' });
   private readonly picture = svg('svg', { role: 'img' }, this.shapes);
@@ -17,14 +27,16 @@ export class Figure {
   private readonly caption = html('div', 'cw-caption');
   private readonly status = html('div', 'cw-spoken');
   private readonly viewport: Viewport;
+  private keys: HTMLElement;
   private scene: Scene;
 
   constructor(
-    private readonly graph: Drawing,
-    private readonly ancestries: readonly Drawing[] = [],
+    public graph: Drawing,
+    private ancestries: readonly Drawing[] = [],
   ) {
     const pane = html('div', 'cw-pane', this.picture, setAttributes(this.overlay, { 'aria-hidden': 'true' }));
     setAttributes(pane, { tabindex: 0, role: 'group', 'aria-label': 'Graph. Plus and minus zoom, and zero fits.' });
+    this.pane = pane;
     this.viewport = new Viewport(
       pane,
       () => extent(this.scene.drawing),
@@ -32,21 +44,85 @@ export class Figure {
         setAttributes(this.shapes, { transform: `translate(${x} ${y}) scale(${k})` });
         this.overlay.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
         this.overlay.style.setProperty('--cw-zoom', String(k));
+        this.onChange?.();
       },
     );
     this.status.role = 'status';
-    const foot = html('div', 'cw-foot', key(graph, ancestries), this.viewport.controls);
+    this.keys = key(graph, ancestries);
+    const foot = html('div', 'cw-foot', this.keys, this.viewport.controls);
     this.element = html('div', 'cw-figure', ...(ancestries.length ? [this.caption] : []), pane, foot, this.status);
     this.scene = this.open(graph);
 
     // The pane has room for every drawing, so that it keeps its size from step to step.
-    const boxes = [graph, ...ancestries].map(extent);
+    const boxes = [graph, ...ancestries].map(drawing => extent(drawing));
     const width = boxes.reduce((most, box) => Math.max(most, box.right - box.left), 0);
     const height = boxes.reduce((most, box) => Math.max(most, box.bottom - box.top), 0);
     this.element.style.setProperty('--cw-graph-width', String(width));
     this.element.style.setProperty('--cw-graph-height', String(height));
     const widest = ancestries.length ? WIDE_ANCESTRY : WIDE.width;
     this.element.classList.toggle('cw-wide', width > Math.max(widest, WIDE.aspect * height));
+  }
+
+  get showsGraph(): boolean {
+    return this.scene.drawing === this.graph;
+  }
+
+  get zoom(): number {
+    return zoomTransform(this.pane).k;
+  }
+
+  /** Whether all of the drawing's nodes are within the pane. */
+  get showsAll(): boolean {
+    const { clientWidth, clientHeight } = this.pane;
+    const [[left, top], [right, bottom]] = [this.pointAt([0, 0]), this.pointAt([clientWidth, clientHeight])];
+    const box = extent(this.scene.drawing, 0);
+    return !this.graph.nodes.length || (box.left >= left && box.top >= top && box.right <= right && box.bottom <= bottom);
+  }
+
+  /** From the pane's pixels to the drawing's coordinates. */
+  pointAt(pixel: Point): Point {
+    return zoomTransform(this.pane).invert(pixel);
+  }
+
+  pointOf({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = this.pane.getBoundingClientRect();
+    return this.pointAt([clientX - left, clientY - top]);
+  }
+
+  pixelOf(point: Point): Point {
+    return zoomTransform(this.pane).apply(point);
+  }
+
+  /** Where the graph's nodes are, by name. */
+  places(): Map<string, Point> {
+    this.scenes.get(this.graph)?.settle();
+    return new Map(this.graph.nodes.map(node => [node.name, centre(node)]));
+  }
+
+  move(node: GraphNode, to: Point): void {
+    this.scene.settle();
+    this.scene.move(new Map([[node, to]]), true);
+  }
+
+  /** Takes an edited graph, and keeps the pane's size, panning and zoom. */
+  replace(graph: Drawing, ancestries: readonly Drawing[] = []): void {
+    this.pane.style.minHeight = `${this.pane.clientHeight}px`;
+    this.viewport.hold();
+    [this.graph, this.ancestries] = [graph, ancestries];
+    this.scenes.clear();
+    this.scene = this.open(graph);
+    const keys = key(graph, ancestries);
+    this.keys.replaceWith(keys);
+    this.keys = keys;
+  }
+
+  /** Once an edited graph is on the page, its nodes come `from` their old places. `whole` keeps them all in sight. */
+  arrive(from: ReadonlyMap<string, Point>, whole: boolean): void {
+    if (whole && !this.showsAll) {
+      this.viewport.fit();
+      this.viewport.hold();
+    }
+    this.scenes.get(this.graph)?.glide(from);
   }
 
   show(step: Marks | undefined): void {
@@ -64,9 +140,14 @@ export class Figure {
   }
 
   private open(drawing: Drawing): Scene {
-    const scene = this.scenes.get(drawing) ?? new Scene(drawing, () => this.viewport.hold());
+    const moved = (byHand: boolean) => {
+      if (byHand) this.viewport.hold();
+      this.onChange?.();
+    };
+    const dropped = (node: GraphNode) => drawing === this.graph && this.onDrop?.(node);
+    const scene = this.scenes.get(drawing) ?? new Scene(drawing, { moved, dropped });
     this.scenes.set(drawing, scene);
-    this.shapes.replaceChildren(scene.shapes);
+    this.shapes.replaceChildren(scene.shapes, this.marks);
     this.overlay.replaceChildren(scene.overlay);
     const title = drawing === this.graph ? 'Causal diagram' : 'Counterfactual ancestors';
     this.caption.replaceChildren(html('span', 'cw-heading', title));

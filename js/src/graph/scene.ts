@@ -5,20 +5,28 @@ import { select } from 'd3-selection';
 import { at, type Drawing, type GraphNode, type Marks } from '../data';
 import { html, svg } from '../dom';
 import { EdgeView } from './edge';
-import { bounds, type Box, corners, curveBetween, samples } from './geometry';
+import { bounds, type Box, centre, corners, curveBetween, distance, type Point, samples } from './geometry';
 import { halo, label, labelPlaces } from './halos';
 import { NodeView } from './node';
 import { regions } from './regions';
 import { band, bandCorners, bandTitle } from './worlds';
 
 const MARGIN = 36; // room for halos and their names
+const SLACK = 4; // the pixels that a pointer may move before a click becomes a drag
+const GLIDE = { milliseconds: 280, nodes: 100 }; // more nodes than these go to their new places at once
 
 /** The room that a drawing takes. */
-export function extent({ nodes, edges, worlds = [] }: Drawing): Box {
+export function extent({ nodes, edges, worlds = [] }: Drawing, margin = MARGIN): Box {
   const bent = edges.filter(edge => edge.bend);
   const arcs = bent.flatMap(({ from, to, bend }) => samples(curveBetween(at(nodes, from), at(nodes, to), bend), 40));
   // Bands have that room inside them.
-  return bounds([...nodes.flatMap(corners), ...arcs, ...worlds.flatMap(bandCorners)], worlds.length ? 12 : MARGIN);
+  return bounds([...nodes.flatMap(corners), ...arcs, ...worlds.flatMap(bandCorners)], worlds.length ? 12 : margin);
+}
+
+export interface SceneListener {
+  /** Nodes have moved, by the reader's hand or not. */
+  moved(byHand: boolean): void;
+  dropped(node: GraphNode): void;
 }
 
 export class Scene {
@@ -31,10 +39,11 @@ export class Scene {
   private readonly labels = html('div');
   private readonly names = new Map<number, HTMLElement>(); // typeset once for a step, and moved on each drag
   private step?: Marks;
+  private gliding?: { frame: number; ends: Map<GraphNode, Point> };
 
   constructor(
     readonly drawing: Drawing,
-    private readonly onDrag: () => void,
+    private readonly listener: SceneListener,
   ) {
     const { nodes, edges, worlds = [] } = drawing;
     this.nodes = nodes.map(node => new NodeView(node));
@@ -79,6 +88,40 @@ export class Scene {
     return subject.length ? bounds(subject, 2 * MARGIN) : undefined;
   }
 
+  move(places: ReadonlyMap<GraphNode, Point>, byHand = false): void {
+    for (const [node, [x, y]] of places) Object.assign(node, { x, y });
+    for (const view of this.nodes) if (places.has(view.node)) view.place();
+    for (const edge of this.edges) if (places.has(edge.from) || places.has(edge.to)) edge.place();
+    this.drawHalos();
+    this.listener.moved(byHand);
+  }
+
+  /** Brings nodes to their places from where they were in another drawing, so that the eye can follow. */
+  glide(from: ReadonlyMap<string, Point>): void {
+    const paths = this.drawing.nodes
+      .map(node => ({ node, start: from.get(node.name) ?? centre(node), end: centre(node) }))
+      .filter(({ start, end }) => distance(start, end) > 1);
+    if (!paths.length || this.nodes.length > GLIDE.nodes || matchMedia('(prefers-reduced-motion)').matches) return;
+    const [began, ends] = [performance.now(), new Map(paths.map(({ node, end }) => [node, end]))];
+    const advance = () => {
+      const left = (1 - (performance.now() - began) / GLIDE.milliseconds) ** 3;
+      if (left <= 0) return this.settle();
+      const mix = (start: number, end: number) => end + left * (start - end);
+      this.move(new Map(paths.map(({ node, start, end }) => [node, [mix(start[0], end[0]), mix(start[1], end[1])]])));
+      this.gliding = { frame: requestAnimationFrame(advance), ends };
+    };
+    advance();
+  }
+
+  /** Ends a glide at once. */
+  settle(): void {
+    const { gliding } = this;
+    if (!gliding) return;
+    this.gliding = undefined;
+    cancelAnimationFrame(gliding.frame);
+    this.move(gliding.ends);
+  }
+
   private drawHalos(): void {
     const { nodes } = this.drawing;
     const sets = this.step?.sets ?? [];
@@ -104,15 +147,20 @@ export class Scene {
 
   private makeDraggable(view: NodeView): void {
     const { node } = view;
+    let dragging = false;
     const behaviour = drag<SVGGElement, unknown>()
       .subject(() => node)
+      .clickDistance(SLACK)
       .on('start', () => view.element.closest<HTMLElement>('.cw-pane')?.focus({ preventScroll: true }))
       .on('drag', ({ x, y }: D3DragEvent<SVGGElement, unknown, GraphNode>) => {
-        Object.assign(node, { x, y });
-        view.place();
-        for (const edge of this.edges) if (edge.from === node || edge.to === node) edge.place();
-        this.drawHalos();
-        this.onDrag();
+        dragging ||= distance([x, y], centre(node)) * (view.element.getCTM()?.a ?? 1) > SLACK;
+        if (!dragging) return;
+        this.settle();
+        this.move(new Map([[node, [x, y]]]), true);
+      })
+      .on('end', () => {
+        if (dragging) this.listener.dropped(node);
+        dragging = false;
       });
     select(view.element).call(behaviour);
   }
