@@ -15,8 +15,8 @@ from causalwidgets.render.findings import Finding, titled
 from causalwidgets.report.latex import latex_text, report_latex
 from causalwidgets.report.printing import signs
 
-_MAX_STEPS = 40
-_ROOM = 30_000  # bytes of steps
+_MAX_STEPS = 60
+_ROOM = 40_000  # bytes of steps
 _MAX_EDGES = 60
 _WIDEST = 2000  # characters on a line; TeX cannot measure a box much wider
 _TALLEST = 25  # lines that are kept on one page

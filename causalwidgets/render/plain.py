@@ -15,8 +15,8 @@ from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, Excerpt, exc
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.report.printing import report_text
 
-_MAX_STEPS = 30
-_ROOM = 15_000  # bytes of steps
+_MAX_STEPS = 60
+_ROOM = 40_000  # bytes of steps
 
 
 def graph_summary(diagram: Diagram) -> str:

@@ -62,5 +62,6 @@ def _block(block: Block) -> str:
         columns = "".join(rf"p{{\dimexpr{width / sum(widths):.3f}\linewidth-2\tabcolsep}}" for width in widths)
     header = " & ".join(map(latex_text, block.header))
     rows = "".join(" & ".join(map(_prose, row)) + " \\\\\n" for row in block.rows)
-    title = f"\\emph{{{_prose(block.title)}}}\\nopagebreak\n" if block.title else ""
-    return f"{title}\\begin{{longtable}}[l]{{{columns}}}\n{header} \\\\ \\hline\\endhead\n{rows}\\end{{longtable}}"
+    # A title in the table's head stays on its page, and one with no width stretches no column.
+    title = rf"\multicolumn{{{len(widths)}}}{{l}}{{\rlap{{\emph{{{_prose(block.title)}}}}}}} \\ " * bool(block.title)
+    return f"\\begin{{longtable}}[l]{{{columns}}}\n{title}{header} \\\\ \\hline\\endhead\n{rows}\\end{{longtable}}"

@@ -63,6 +63,8 @@ def unattached(lab, content, extension=True):
     nbformat.write(content, path)
     with lab.browser.new_context(viewport={"width": 1280, "height": 1600}) as context:
         notebook = Notebook(context.new_page(), lab.url, path)
+        # ipywidgets' own extension throws in any notebook that has no kernel.
+        notebook.page.on("pageerror", lambda error: "/@jupyter-widgets/" in error.stack and notebook.errors.pop())
         if not extension:
             context.route("**/extensions/causalwidgets/**", lambda route: route.abort())
         notebook.page.goto(f"{lab.url}/lab/workspaces/{name}?token={lab.token}")

@@ -24,6 +24,8 @@ CONTRAST = """element => {
 def test_the_drawing_formula_and_steps_show_without_the_extension(request, place):
     with fallbacks(request, place, ordinary()) as shown:
         for element, bundle in shown:
+            for summary in element.locator("details:not([open]) > summary").all():  # some sanitisers fold the steps
+                summary.click()
             text = element.inner_text()
             assert not set(text) & set("$\\")
             expect(element.locator("mjx-container, .cw-card")).to_have_count(0)
@@ -38,7 +40,7 @@ def test_the_drawing_formula_and_steps_show_without_the_extension(request, place
         formula = napkin.locator("p").nth(1)
         ruled = "p => [...p.querySelectorAll('span')].some(s => getComputedStyle(s).borderBottomStyle === 'solid')"
         assert formula.evaluate(ruled) != ("] / [" in formula.inner_text())
-        for text in ("Not identifiable", "Model 1", "Assume that X ↔ Y is absent", "[−0.3, 0.7]"):
+        for text in ("Not identifiable", "Model 1", "Assume that X ↔ Y is absent", "−0.3000 ≤ ATE ≤ 0.7000"):
             expect(bow).to_contain_text(text)
 
 
@@ -78,6 +80,6 @@ def test_cells_run_in_notebook_7(lab):
         notebook.page.goto(f"{lab.url}/notebooks/{notebook.path.name}")
         notebook.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
         notebook.page.get_by_role("menuitem", name="Run", exact=True).click()
-        notebook.page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        notebook.page.get_by_text("Run All Cells", exact=True).click()
         expect(notebook.page.locator(".cw-card")).to_have_count(len(saved.cells) - 1, timeout=SECONDS * 1000)
         check_whole(notebook, nbformat.read(SAVED[-1], 4))

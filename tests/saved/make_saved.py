@@ -16,6 +16,7 @@ CELLS = [
     "%%identify\nW -> {M Y}\nX -> M -> Y\nX -> Y\nP(Y[X=1, M=M[X=0]])",
     "%%graph g\nlatent U\nZ -> X -> Y\nU -> {X Y}",
     """import pandas as pd
+
 import causalwidgets as cw
 
 made_up = pd.DataFrame({"X": [0, 0, 1, 1], "Y": [0, 1, 0, 1], "n": [30, 20, 10, 40]})
