@@ -45,6 +45,7 @@ _STYLES: dict[str, dict[str, Any]] = {
         "text-wrap": "wrap",
         "underlay-shape": "data(shape)",
     },
+    "node[?response]": {"font-size": 12},  # its room was measured for subscripts
     ".treatment": {"border-width": 2.4},
     ".outcome": {"border-width": 4, "border-style": "double"},
     ".evidence": {"background-color": "#d8d9d9"},
@@ -136,7 +137,7 @@ def _node(key: str, node: Data) -> Any:
     shape = "ellipse" if node["w"] == node["h"] else "round-rectangle"
     label = "\n".join(node.get("lines", [node["name"]]))
     data = {"id": key, "name": node["name"], "label": label, "shape": shape, "width": node["w"], "height": node["h"]}
-    return ipycytoscape.Node(data=data, position={"x": node["x"], "y": node["y"]})
+    return ipycytoscape.Node(data=data | {"response": "tex" in node}, position={"x": node["x"], "y": node["y"]})
 
 
 def _edge(ids: list[str], drawing: Data, number: int) -> Any:
