@@ -56,6 +56,22 @@ def test_a_graph_is_shown_alone_until_it_has_a_query():
     assert (widget.result, "answer" in widget._view["data"]) == (None, False)
 
 
+def test_new_positions_are_drawn():
+    widget = cw.Graph.parse("X -> Y").widget()
+    widget.graph = 'X [pos="1,0"]; Y [pos="0,0"]; X -> Y'
+    x, y = widget._view["data"]["graph"]["nodes"]
+    assert x["x"] > y["x"]
+
+
+def test_traits_can_be_set_together():
+    widget = cw.identify(FRONT_DOOR, EFFECT).widget()
+    errors = []
+    widget.observe(errors.append, "error")
+    with widget.hold_trait_notifications():
+        widget.graph, widget.query = "A -> B", "P(B | do(A))"
+    assert (str(widget.result.formula), errors) == ("P(b | a)", [])
+
+
 def test_bad_input_is_reported_and_loses_nothing():
     widget = cw.identify(FRONT_DOOR, EFFECT).widget()
     shown = widget._view

@@ -42,6 +42,13 @@ class _GraphTrait(TraitType[Graph, Graph | str]):
         obj._report(graph="")
         return diagram if isinstance(diagram, Graph) else Graph.wrap(diagram)
 
+    def set(self, obj: Any, value: Graph | str) -> None:
+        old = obj.graph if obj.trait_has_value("graph") else None
+        super().set(obj, value)  # type: ignore[arg-type]
+        # Equal graphs are no change to an observer, but they may be drawn differently.
+        if old == obj.graph and graph_source(old) != graph_source(obj.graph):
+            obj._identify()
+
 
 class CausalWidget(AnyWidget):
     """The card, with traits to link and observe. Setting `graph`, `query` or `available` identifies again.

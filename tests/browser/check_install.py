@@ -8,18 +8,20 @@ from lab import ROOT, jupyterlab
 from playwright.sync_api import expect
 
 EXAMPLE = "%%identify\nSmoking -> Tar -> Cancer\nSmoking <-> Cancer\nP(Cancer | do(Smoking))"
+WIDGET = 'import causalwidgets as cw\ncw.identify("A -> B", "P(B | do(A))").widget()'
 
 
 def install_and_try(browser, folder, source):
     subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
     python = folder / "env" / "bin" / "python"
     subprocess.run([python, "-m", "pip", "install", "--quiet", source, "jupyterlab"], cwd=folder, check=True)
-    with jupyterlab(browser, folder, python) as lab, lab.run("%load_ext causalwidgets", EXAMPLE) as notebook:
+    with jupyterlab(browser, folder, python) as lab, lab.run("%load_ext causalwidgets", EXAMPLE, WIDGET) as notebook:
         card = notebook.card(1)
         assert card.lit() == {"Smoking", "Tar", "Cancer"}
         expect(card.element.locator(".katex").first).to_contain_text("∑")
         card.steps.first.locator(".cw-title").click()
         expect(card.chosen).to_have_count(1)
+        assert notebook.card(2).lit() == {"A", "B"}
         assert notebook.outside_requests() == []
 
 
