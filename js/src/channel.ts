@@ -1,5 +1,6 @@
 /** A card's requests. Each is made of the saved data, so the kernel remembers nothing between them. */
 import { DataError, type Findings, type Frames, readFrames, readReply, readViewData, type ViewData } from './data';
+import { type Exported, readExported } from './exports/files';
 import { type Host, MIME_TYPE, NO_KERNEL, Refusal } from './host';
 
 export class Channel {
@@ -23,6 +24,12 @@ export class Channel {
     if (!bundle) throw new DataError('the reply has no output');
     this.findings = readViewData(bundle[MIME_TYPE]).findings ?? {};
     this.host?.save(bundle);
+  }
+
+  /** Has a file written. An output with no question has only its drawing to go by. */
+  async export(format: string, step?: number): Promise<Exported> {
+    const subject = this.data.problem ? { findings: this.findings } : { graph: this.data.graph };
+    return readExported(await this.ask({ ask: 'export', format, step, ...subject }));
   }
 
   private async ask(request: object): Promise<unknown> {
