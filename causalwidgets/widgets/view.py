@@ -44,7 +44,7 @@ class _GraphTrait(TraitType[Graph, Graph | str]):
 
     def set(self, obj: Any, value: Graph | str) -> None:
         old = obj.graph if obj.trait_has_value("graph") else None
-        super().set(obj, value)  # type: ignore[arg-type]
+        super().set(obj, value)
         # Equal graphs are no change to an observer, but they may be drawn differently.
         if old == obj.graph and graph_source(old) != graph_source(obj.graph):
             obj._identify()
