@@ -15,6 +15,7 @@ from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, excerpt
 from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.render.markup import equation_html, phrase_html, set_html
+from causalwidgets.render.picture.scene import paint
 from causalwidgets.report.printing import html_text, image, report_html
 
 # Beyond these, a page that cannot zoom or fold shows nothing legible, and the notebook only grows.
@@ -29,7 +30,8 @@ def graph_html(figure: Figure) -> str:
     summary = plain.graph_summary(diagram)
     if len(diagram.nodes) > MAX_NODES:
         return f"<p>{summary}. Open the notebook in JupyterLab, with causalwidgets installed, to see it drawn.</p>"
-    return image(svg.draw(figure), svg.size(figure)[0], summary)
+    picture = paint(figure)
+    return image(svg.document(picture), picture.width, summary)
 
 
 def answer_html(figure: Figure, answer: Answer, findings: Mapping[str, Finding]) -> str:

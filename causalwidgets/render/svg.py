@@ -5,23 +5,11 @@ from __future__ import annotations
 from itertools import groupby
 
 from causalwidgets.graph.layout.shapes import FONT_SIZE
-from causalwidgets.render.figure import Figure
 from causalwidgets.render.picture import runs
 from causalwidgets.render.picture.marks import INK, Box, Label, Path, Picture, Style, decimal
-from causalwidgets.render.picture.scene import paint
 from causalwidgets.report.plot import xml_text
 
 _FONTS = "STIXGeneral,Times New Roman,Liberation Serif,Times,serif"
-
-
-def size(figure: Figure) -> tuple[int, int]:
-    """The drawing's width and height in pixels."""
-    picture = paint(figure)
-    return picture.width, picture.height
-
-
-def draw(figure: Figure) -> str:
-    return document(paint(figure))
 
 
 def document(picture: Picture) -> str:

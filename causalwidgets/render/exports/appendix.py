@@ -20,17 +20,22 @@ from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.render.obstacle import explain
 from causalwidgets.render.picture.scene import paint
-from causalwidgets.report.blocks import Block, Plot, Report, Table
+from causalwidgets.report.blocks import Plot, Report, Table
+from causalwidgets.report.latex import report_latex
 from causalwidgets.report.plot import caption
 
 MAX_STEPS = 2000
 _ROWS = 8  # of an equation, between the places where a page may break
-_TABLE_ROWS = 36
 _BIBLIOGRAPHY = "causalwidgets-references"
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
-\usepackage{lmodern, amsmath, booktabs, tikz}
+\usepackage{lmodern, amsmath, longtable, tikz}
 \usepackage[margin=1.1in]{geometry}"""
+_VERDICTS = {
+    "identifiable": "Under this diagram, the query is identifiable",
+    "not identifiable": "Under this diagram, the query is not identifiable",
+    "no formula found": "No formula was found for the query",
+}
 _ROLES = {"treatment": "a bold outline marks a treatment", "outcome": "a double ring marks an outcome"}
 
 
@@ -62,18 +67,13 @@ def _body(answer: Answer, findings: Mapping[str, Finding]) -> Iterator[str]:
     yield f"\\paragraph{{Question.}} {prose(answer.reading)} The data at hand are {prose(_sources(answer))}."
     if len(answer.diagram.nodes) <= tikz.MAX_NODES:
         yield _figure(Figure(answer.diagram, answer.roles))
-    verdict = (
-        "No formula was found for" if answer.verdict == "no formula found" else f"Under this diagram, the query is"
-    )
-    verdict += " the query" if answer.verdict == "no formula found" else f" {answer.verdict}"
-    yield f"\\paragraph{{Result.}} {verdict}:\n{_display(*answer.headline)}\n" + prose(
-        " ".join([explain(answer), *answer.remarks]).strip()
-    )
+    yield f"\\paragraph{{Result.}} {_VERDICTS[answer.verdict]}:\n{_display(*answer.headline)}"
+    yield from (f"\\noindent {prose(remark)}" for remark in (explain(answer), *answer.remarks) if remark)
     if answer.steps:
         items = "\n".join(map(_step, answer.steps))
         yield f"\\subsection*{{Derivation}}\n\\begin{{enumerate}}\n{items}\n\\end{{enumerate}}"
     for title, report in titled(findings):
-        yield from _report(title, report)
+        yield _report(title, report)
 
 
 def _sources(answer: Answer) -> str:
@@ -99,19 +99,9 @@ def _step(step: Step) -> str:
     rule = RULES[step.rule]
     cite = f"~\\cite{f'[{rule.place}]' * bool(rule.place)}{{{rule.source}}}" * bool(rule.source)
     lines = [f"\\item \\textbf{{{prose(rule.title)}}}{cite}. {''.join(map(_phrase, step.sentence))}"]
-    # The card shows the members of a set by a halo. On paper they are listed.
-    groups = {label: list(map(name_latex, names)) for label, names in step.sets.items()}
-    named = {phrase.label for phrase in step.sentence if isinstance(phrase, SetName)}
-    groups = {label: [phrase_latex(r.term) for r in group] for label, group in step.responses.items()} | groups
-    sets = [_set(label, members) for label, members in groups.items() if label in named]
-    lines += [f"Here {', '.join(sets)}."] * bool(sets)
     if step.left is not None:
         lines.append(_display(step.left, step.via, step.right))
     return "\n".join(lines)
-
-
-def _set(label: str, members: list[str]) -> str:
-    return portable(f"${name_latex(label)} = \\{{" + ",\\allowbreak ".join(members) + "\\}$")
 
 
 def _phrase(phrase: Phrase) -> str:
@@ -147,23 +137,14 @@ def _display(*sides: Formula | None) -> str:
     return "\n".join(f"\\[ \\cwfit{{\\linewidth}}{{$\\displaystyle {block}$}} \\]" for block in blocks) + note
 
 
-def _report(title: str, report: Report) -> Iterator[str]:
-    yield f"\\subsection*{{{prose(title or 'From the data')}}}\n\\textbf{{{prose(report.heading)}}} {prose(report.lead)}"
-    for block in report.blocks:
-        yield from _block(block)
+def _report(title: str, report: Report) -> str:
+    blocks = [_table(block) if isinstance(block, Plot) else block for block in report.blocks]
+    body = portable(report_latex(report._replace(blocks=blocks)))
+    return f"\\subsection*{{{prose(title or 'Finding')}}}\n{{\\parindent=0pt \\parskip=4pt\n{body}\\par}}"
 
 
-def _block(block: Block) -> Iterator[str]:
-    if isinstance(block, str):
-        yield from (f"\\noindent {prose(line)}" for line in block.splitlines() if line)
-        return
-    if isinstance(block, Plot):
-        block = Table("", [block.title, "Range"], [[each.label, caption(each)] for each in block.intervals])
-    widths = [max(map(len, column)) for column in zip(block.header, *block.rows, strict=True)]
-    columns = "".join("p{16em}" if width > 45 else "l" for width in widths) or "l"
-    title = f"{prose(block.title)}\\\\*[4pt]\n" * bool(block.title)
-    header, *rows = (" & ".join(map(prose, row)) + " \\\\\n" for row in (block.header, *block.rows))
-    for start in range(0, len(rows), _TABLE_ROWS):
-        lines = f"\\toprule\n{header}\\midrule\n{''.join(rows[start : start + _TABLE_ROWS])}\\bottomrule"
-        table = f"\\begin{{tabular}}{{{columns}}}\n{lines}\n\\end{{tabular}}"
-        yield f"\\begin{{center}}\n{title}\\cwfit{{\\linewidth}}{{{table}}}\n\\end{{center}}"
+def _table(plot: Plot) -> Table:
+    pointed = any(each.point is not None for each in plot.intervals)
+    title = "" if all(each.label == plot.title for each in plot.intervals) else plot.title
+    header = ["Quantity", "Value and interval" if pointed else "Interval"]
+    return Table(title, header, [[each.label, caption(each)] for each in plot.intervals])

@@ -22,11 +22,11 @@ class Exportable(ABC):
     def _contents(self) -> tuple[Diagram | Answer, dict[str, Finding]]: ...
 
     @overload
-    def export(self, format: Literal["png"], step: int | None = None) -> bytes: ...  # noqa: A002
+    def export(self, format: Literal["png"], step: int | None = None) -> bytes: ...
     @overload
-    def export(self, format: Text, step: int | None = None) -> str: ...  # noqa: A002
+    def export(self, format: Text, step: int | None = None) -> str: ...
     @overload
-    def export(self, format: str, step: int | None = None) -> str | bytes: ...  # noqa: A002
+    def export(self, format: str, step: int | None = None) -> str | bytes: ...
     def export(self, format: str, step: int | None = None) -> str | bytes:  # noqa: A002
         """As "tikz", "svg", "png", "html" or "json"; a result also as "latex", "appendix" or "bibtex".
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from pathlib import Path
+from unicodedata import category
 
 from resvg_py import svg_to_bytes
 
@@ -18,7 +19,7 @@ _FONTS = str(Path(__file__).with_name("fonts"))
 
 def png(picture: Picture) -> bytes:
     for character in dict.fromkeys("".join(label.tex for label in picture.labels)):
-        if not character.isascii() and character.isalnum() and _alone(character) == _alone("\U0010fffd"):
+        if not character.isascii() and category(character)[0] in "LNPS" and _alone(character) == _alone("\U0010fffd"):
             raise CausalError(
                 f"No font on this computer has the character {character}, so a PNG would show a box in its place. "
                 "Install a font that has it, such as Noto, or export SVG."

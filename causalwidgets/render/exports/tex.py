@@ -5,21 +5,15 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from causalwidgets.expr.typeset import SIGNS
+from causalwidgets.report.latex import latex_text
 
 # \cwfit shrinks what is too wide. \cwchar is a character that pdflatex lacks: it prints the code point instead.
 MACROS = r"""\providecommand{\cwfit}[2]{{\sbox0{#2}\ifdim\wd0>#1\relax\resizebox{#1}{!}{\usebox0}\else\usebox0\fi}}%
 \providecommand{\cwchar}[2]{\ifdefined\Umathcode#2\else\textup{[U+#1]}\fi}%"""
 
 _NATIVE = {*map(chr, range(0xA1, 0x17F)), *"ȘșȚț–—‘’“”„…€•"} - set("\xadĦħĸĿŀŉŦŧ")
-_MATH = {sign: command for sign, command in SIGNS.items() if not sign.isascii()} | {
-    sign: f"{{\\{command}}}"
-    for sign, command in zip(
-        "→←↔≤≥≠≈∞∑∈⊥∣ς", "to gets leftrightarrow le ge ne approx infty sum in perp mid varsigma".split(), strict=True
-    )
-}
-_COMMANDS = {sign: f"\\ensuremath{command}" for sign, command in _MATH.items()} | {
-    "−": r"\ensuremath{-}",
+# What the printers leave as it is inside \textit and \textrm.
+_COMMANDS = {
     "′": r"\ensuremath{'}",
     '"': r"\textquotedbl{}",
     "`": r"\textasciigrave{}",
@@ -27,20 +21,15 @@ _COMMANDS = {sign: f"\\ensuremath{command}" for sign, command in _MATH.items()} 
     ",": ",{}",
 }
 _FRAGILE = re.compile(r'[^\n -~]|["`]|-(?=-)|,(?=,)')  # the last two would form ligatures
-_PROSE = str.maketrans(
-    {sign: "\\" + sign for sign in "_%&#${}"}
-    | {sign: f"\\text{name}{{}}" for sign, name in zip("\\^~", ("backslash", "asciicircum", "asciitilde"), strict=True)}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
-)
 
 
 def prose(text: str) -> str:
     r"""Plain text, for text mode.
 
     >>> print(prose(r"\input{x} is 50% β"))
-    \textbackslash{}input\{x\} is 50\% \ensuremath{\beta}
+    \textbackslash{}input\{x\} is 50\% \(\beta\)
     """
-    return portable(re.sub(r"\s", " ", text).translate(_PROSE))
+    return portable(latex_text(text))
 
 
 def portable(tex: str) -> str:
@@ -51,4 +40,6 @@ def portable(tex: str) -> str:
 def _character(character: str) -> str:
     if character in _NATIVE:
         return character
-    return _COMMANDS.get(character) or f"\\cwchar{{{ord(character):04X}}}{{{character * character.isprintable()}}}"
+    if (known := _COMMANDS.get(character) or latex_text(character)) != character:
+        return known
+    return f"\\cwchar{{{ord(character):04X}}}{{{character * character.isprintable()}}}"

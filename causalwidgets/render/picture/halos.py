@@ -42,8 +42,10 @@ def regions(layout: Layout, sets: Sequence[Sequence[int]]) -> list[Region]:
         parts = [(Path(_spine(pill)), pill.height / 2) for pill in pills]
         parts += [part for inner in met if inner.members <= members for part in inner.parts if part not in parts]
         core = min(pill.height for pill in pills) / 2
-        hull = _hull(point for pill in pills for point in _spine(pill))
-        if not any(_meets(hull, pill, core + pad + _CLEARANCE) for pill in strangers):
+        points = [point for pill in pills for point in _spine(pill)]
+        hulls = (_hull(points + arcs) for arcs in (_arcs(layout, members, core), []))
+        clear = (hull for hull in hulls if not any(_meets(hull, pill, core + pad + _CLEARANCE) for pill in strangers))
+        if hull := next(clear, None):
             parts.append((Path(tuple(hull), closed=True), core))
         else:
             parts += _bands(layout, members, strangers, pad)
@@ -54,10 +56,9 @@ def regions(layout: Layout, sets: Sequence[Sequence[int]]) -> list[Region]:
 def label_place(layout: Layout, region: Region, taken: Sequence[complex]) -> complex:
     """The place on a region's border that is freest of edges, nodes and other labels; upper left, given the choice."""
     hosts = sorted((layout.pills[node] for node in region.members), key=lambda p: (p.centre.imag, p.centre.real))[:4]
-    places = []
-    for host in hosts:
-        for turn in (cmath.rect(1, cmath.pi * eighth / 8) for eighth in range(16)):
-            places.append(_spine(host)[turn.real > 0] + turn * (host.height / 2 + region.pad + _OUTSET))
+    turns = [cmath.rect(1, cmath.pi * eighth / 8) for eighth in range(16)]
+    out = region.pad + _OUTSET
+    places = [_spine(host)[turn.real > 0] + turn * (host.height / 2 + out) for host in hosts for turn in turns]
     crowd = [
         point
         for link, bend in zip(layout.links, layout.bends, strict=True)
@@ -73,6 +74,17 @@ def label_place(layout: Layout, region: Region, taken: Sequence[complex]) -> com
         return min(free) - 0.02 * place.imag - 0.008 * place.real
 
     return max(places, key=freedom)
+
+
+def _arcs(layout: Layout, members: frozenset[int], core: float) -> list[complex]:
+    """Points by which a small set's hull takes in its own arcs, so that they do not run along its border."""
+    points = []
+    for (a, b, _), bend in zip(layout.links, layout.bends, strict=True):
+        if bend and len(members) <= 8 and a in members and b in members:
+            start, end = layout.pills[a].centre, layout.pills[b].centre
+            flatter = max(0, abs(bend) - 2 * (core - 2) / abs(end - start))  # the hull is `core` wider than its points
+            points += _samples(start, end, flatter if bend > 0 else -flatter)
+    return points
 
 
 def _spine(pill: Pill) -> tuple[complex, complex]:
