@@ -17,7 +17,7 @@ from causalwidgets.render.view import MIME_TYPE, VERSION
 
 SAVED = Path(__file__).with_name("saved")
 FRONT_DOOR = "X -> M -> Y; X <-> Y"
-NAMES = ["<img src=x onerror=f()>", r"\input{x}", "$", '"', "__proto__", "constructor", "[50% & #1]", "Größe α"]
+NAMES = ["<img src=x onerror=f()>", r"\input{x}", "$", '"', "__proto__", "constructor", "[50% & #1]", "Größe ηλικία 年"]
 
 
 def notebook_of(results):
@@ -52,7 +52,7 @@ def test_nbconverts_latex_has_the_verdict_formula_steps_and_findings(tmp_path):
     bows = [bow(*pair) for pair in [("X", "Y"), *zip(NAMES[::2], NAMES[1::2], strict=True)]]
     text = compiled(tmp_path, [front_door, nested, front_door.graph, *bows])
     assert front_door.formula.latex() in (tmp_path / "page.tex").read_text(encoding="utf-8")
-    for expected in ["able.", "P(y|do(x))=", f"{len(nested.steps)}.", "Lemma4", *NAMES[:-1]]:
+    for expected in ["able.", "P(y|do(x))=", f"{len(nested.steps)}.", "Lemma4", "[U+5E74]", *NAMES[:-1]]:
         assert expected.replace(" ", "") in text
     for expected in ["Ahedge", "Whynot?", "Runanexperimenton", "Whatcanbesaidanyway?"]:
         assert text.count(expected) >= len(bows)

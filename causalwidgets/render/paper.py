@@ -11,6 +11,7 @@ from causalwidgets.identify.answer import Answer
 from causalwidgets.render import plain
 from causalwidgets.render.abridge import equation_latex, phrase_latex
 from causalwidgets.render.excerpt import SHORT_STEP, excerpt
+from causalwidgets.render.exports.tex import MACROS, portable
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.report.latex import latex_text, report_latex
 from causalwidgets.report.printing import signs
@@ -37,7 +38,7 @@ def answer_latex(answer: Answer, findings: Mapping[str, Finding]) -> str:
     ]
     for title, report in titled(findings):
         parts += [rf"\medskip\textbf{{\large {title}}}\nopagebreak"] * bool(title) + [report_latex(report)]
-    return "\n\n".join(parts) + "\n"
+    return MACROS + "\n" + portable("\n\n".join(parts)) + "\n"
 
 
 def _step(step: Step) -> str:
@@ -63,6 +64,4 @@ def _display(tex: str) -> str:
         return r"\emph{This equation is too wide for a page; the notebook shows it.}"
     if len(lines) > _TALLEST:
         return "\n".join([r"{\allowdisplaybreaks\footnotesize\begin{align*}", *lines[1:-1], r"\end{align*}}"])
-    if len(tex) < 80:
-        return rf"\[{tex}\]"
-    return rf"\[\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{\(\displaystyle {tex}\)}}\]"
+    return rf"\[\cwfit{{\linewidth}}{{\(\displaystyle {tex}\)}}\]"
