@@ -17,6 +17,8 @@
     return cy?.edges().length >= edges && cy.nodes().every(node => node.scratch('dagre') && node.position('y') !== 0);
   };
 
+  const drawn = () => all('.cw-scene[transform] .cw-node').length && all('.cw-header .katex').length;
+
   window.probes = {
     async firstPicture(source, peerEdges) {
       cell.model.outputs.clear();
@@ -27,8 +29,9 @@
       await pause(100);
       const start = performance.now();
       const run = jupyterapp.commands.execute('notebook:run-cell');
-      while (!(peerEdges ? laidOut(peerEdges) : all('.cw-scene[transform] .cw-node').length)) {
-        if (performance.now() - start > 40_000) throw new Error(`No picture: ${cell.node.innerText.slice(-500)}`);
+      while (!(peerEdges ? laidOut(peerEdges) : drawn())) {
+        const failed = all('[data-mime-type$=".stderr"]').length || performance.now() - start > 40_000;
+        if (failed) throw new Error(`No picture: ${cell.node.innerText.slice(-500)}`);
         await frame();
       }
       await pause(0);

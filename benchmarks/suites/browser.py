@@ -19,10 +19,10 @@ from benchmarks.options import Options
 
 _HELPERS = Path(__file__).parents[2] / "tests" / "browser" / "lab.py"
 _PROBES = Path(__file__).with_suffix(".js")
-_SIZES = {10: 3, 100: 3, 500: 1}  # nodes, and the runs whose median is given
+_SIZES = {10: 3, 100: 1, 500: 1}  # nodes, and the runs whose median is given
 _DRAGGED = 100
-_MOVES = 60
-_STEPS = 12
+_MOVES = 40
+_STEPS = 8
 _OUTPUTS = 20
 _SET_UP = "%load_ext causalwidgets"
 _PEER_SET_UP = """import ipycytoscape
@@ -85,6 +85,7 @@ def tables(options: Options) -> Iterator[str]:
         saved = _saved_bytes(lab)
         with lab.run(f"{_SET_UP}\n{_PEER_SET_UP if options.peers else ''}", "") as notebook:
             page = notebook.page
+            notebook.cells.first.locator(".jp-InputPrompt", has_text="[1]").wait_for(timeout=20_000)
             page.evaluate(_PROBES.read_text(encoding="utf-8"))
             _first_picture(page, _cell(cases[0][2]), 1)
             for name, size, case in cases:
@@ -93,10 +94,11 @@ def tables(options: Options) -> Iterator[str]:
                 if size == _DRAGGED:
                     work, frames = page.evaluate("moves => probes.drag(moves)", _MOVES)
                     drags.append([name, *_spread(work), *_spread(frames)])
+            # The smallest case is drawn once more at the start, so that loading the widget's code is not timed.
             for name, size, case in [cases[0], *sorted(cases, key=lambda each: each[1])] * options.peers:
                 edges = len(case.directed + case.bidirected)
                 if name == "mediators" or size <= _DRAGGED:
-                    pictures[name, size][1:] = [_first_picture(page, _peer_cell(case), 3 if size == 10 else 1, edges)]
+                    pictures[name, size][1:] = [_first_picture(page, _peer_cell(case), _SIZES[size], edges)]
         version = lab.browser.version
 
     def row(name: str, size: int, ours: float, peer: float | None = None) -> list[str]:

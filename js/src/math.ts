@@ -1,10 +1,16 @@
 /** Mathematics, typeset by KaTeX. */
+import '../style/math.css';
+
 import katex, { type TrustContext } from 'katex';
 
 import type { Phrase } from './data';
 import { button, colour, html } from './dom';
 
 const TYPESET_AT_ONCE = 12_000; // characters of LaTeX; a longer equation would hold up the page, so it waits for a click
+
+const AFTER_THE_PICTURE = 900; // characters; more than these in an equation or a sentence wait until it is in sight
+const REMEMBERED = { length: 60, count: 2000 }; // short names recur from step to step, and a copy is quicker
+const remembered = new Map<string, Node>();
 
 const TAG = /\\htmlData\{[^}]*\}/g;
 const TAG_VALUES = new Map([
@@ -25,6 +31,8 @@ function untaggedLength(tex: string): number {
 }
 
 export function math(tex: string, displayMode = false): HTMLElement {
+  const known = displayMode ? undefined : remembered.get(tex);
+  if (known) return known.cloneNode(true) as HTMLElement;
   const element = html('span');
   try {
     // Even a thin space is a macro, so the limit on expansions has to grow with the formula.
@@ -33,7 +41,26 @@ export function math(tex: string, displayMode = false): HTMLElement {
     return html('code', 'cw-untypeset', tex);
   }
   for (const tagged of element.querySelectorAll<HTMLElement>('[data-set]')) colour(tagged, Number(tagged.dataset.set));
+  if (!displayMode && tex.length <= REMEMBERED.length) {
+    if (remembered.size >= REMEMBERED.count) remembered.clear();
+    remembered.set(tex, element.cloneNode(true));
+  }
   return element;
+}
+
+/** Puts off typesetting until the page has been drawn and, within a step, until the element is in sight. */
+function later(element: HTMLElement, lines: number, typeset: () => void): void {
+  element.classList.add('cw-lengthy', 'cw-waiting');
+  element.style.setProperty('--cw-lines', String(lines));
+  const watcher = new IntersectionObserver(entries => {
+    if (element.closest('.cw-step') && !entries.some(entry => entry.isIntersecting)) return;
+    watcher.disconnect();
+    setTimeout(() => {
+      typeset();
+      element.classList.remove('cw-waiting');
+    });
+  });
+  watcher.observe(element);
 }
 
 /** A displayed equation, which scrolls where it does not fit. */
@@ -45,16 +72,23 @@ export function equation(tex: string): HTMLElement {
     if (event.key.startsWith('Arrow') && event.target === element) event.stopPropagation();
   });
   const typeset = () => element.replaceChildren(math(tex, true));
-  if (untaggedLength(tex) <= TYPESET_AT_ONCE) typeset();
+  const length = untaggedLength(tex);
+  if (length <= AFTER_THE_PICTURE) typeset();
+  else if (length <= TYPESET_AT_ONCE) later(element, tex.split('\n').length, typeset);
   else element.append(button('cw-link', typeset, 'Show this long equation'));
   return element;
 }
 
 export function prose(className: string, phrases: readonly Phrase[]): HTMLElement {
   const paragraph = html('p', className);
-  for (const phrase of phrases) {
-    if (typeof phrase === 'string') paragraph.append(phrase);
-    else paragraph.append(phrase.set === undefined ? math(phrase.tex) : colour(math(phrase.tex), phrase.set));
-  }
+  const typeset = () => {
+    for (const phrase of phrases) {
+      if (typeof phrase === 'string') paragraph.append(phrase);
+      else paragraph.append(phrase.set === undefined ? math(phrase.tex) : colour(math(phrase.tex), phrase.set));
+    }
+  };
+  const length = phrases.reduce((sum, phrase) => sum + (typeof phrase === 'string' ? 0 : phrase.tex.length), 0);
+  if (length <= 2 * AFTER_THE_PICTURE) typeset(); // half of a sentence's LaTeX is tags
+  else later(paragraph, 3, typeset);
   return paragraph;
 }
