@@ -30,7 +30,6 @@ def test_the_menu_copies_and_downloads_and_says_when_there_is_no_kernel(lab, tmp
         assert downloaded(page, card, "Drawing, PNG") == ("diagram.png", result.export("png", 0))
         card.element.get_by_role("menuitem", name="Copy: Drawing, PNG").click()
         expect(notice).to_have_text("Copied.", timeout=SECONDS * 1000)
-        page.screenshot(path=tmp_path / "menu.png")
         page.keyboard.press("Escape")
         expect(opener).to_be_focused()
         expect(opener).to_have_attribute("aria-expanded", "false")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
 from causalwidgets.derivation.rules import RULES, bibtex
@@ -10,7 +11,7 @@ from causalwidgets.derivation.words import listed
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.latex import Latex
-from causalwidgets.expr.nodes import Node
+from causalwidgets.expr.nodes import Node, Prob
 from causalwidgets.expr.typeset import name_latex
 from causalwidgets.identify.answer import Answer
 from causalwidgets.render.abridge import equation_latex, phrase_latex
@@ -25,7 +26,8 @@ from causalwidgets.report.latex import report_latex
 from causalwidgets.report.plot import caption
 
 MAX_STEPS = 2000
-_ROWS = 8  # of an equation, between the places where a page may break
+_ROWS = 12  # printed lines of an equation, between the places where a page may break
+_LIST = 55  # characters of a term, after which it goes on in the next line
 _BIBLIOGRAPHY = "causalwidgets-references"
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -111,15 +113,31 @@ def _phrase(phrase: Phrase) -> str:
 
 
 class _Paper(Latex):
-    """A page cannot scroll, so this also breaks lines inside brackets and fractions."""
+    """A page cannot scroll, so this also breaks lines inside brackets, fractions and long lists of variables."""
 
     def _print(self, node: Node) -> str:
-        lines = self._lines(self._pieces(node))
-        return (
-            r"\begin{array}{@{}l@{}}\displaystyle " + r" \\ \displaystyle ".join(lines) + r"\end{array}"
-            if lines[1:]
-            else lines[0]
-        )
+        return _stacked(self._lines(self._pieces(node)), "c")
+
+    def _prob(self, node: Prob) -> str:
+        return self._folded(super()._prob(node))
+
+    def _pieces(self, node: Node) -> list[str]:
+        pieces = super()._pieces(node)
+        return [self._folded(pieces[0])] if node in self.parts else pieces
+
+    def _folded(self, term: str) -> str:
+        lines, depth = [""], 0
+        for token in re.findall(r"\\.|.", term):
+            lines[-1] += token
+            depth += (token == "{") - (token == "}")
+            if token == "," and not depth and self.width(lines[-1]) > _LIST:
+                lines.append(r"\qquad")
+        return _stacked(lines, "t")
+
+
+def _stacked(lines: list[str], anchor: str) -> str:
+    rows = r" \\ ".join(rf"\displaystyle {line}" for line in lines)
+    return rf"\begin{{array}}[{anchor}]{{@{{}}l@{{}}}}{rows}\end{{array}}" if lines[1:] else lines[0]
 
 
 def _display(*sides: Formula | None) -> str:
@@ -130,7 +148,10 @@ def _display(*sides: Formula | None) -> str:
     if r"\begin{array}" in tex:
         tex = tex.replace(r"\Bigl[", r"\left[").replace(r"\Bigr]", r"\right]")
     rows = portable(tex).removeprefix("\\begin{aligned}\n").removesuffix("\n\\end{aligned}").split(" \\\\\n")
-    blocks = [" \\\\\n".join(rows[start : start + _ROWS]) for start in range(0, len(rows), _ROWS)]
+    blocks = rows[:1]
+    for row in rows[1:]:
+        joined = f"{blocks[-1]} \\\\\n{row}"
+        blocks[-1:] = [joined] if joined.count(r" \\") < _ROWS else [blocks[-1], row]
     if rows[1:]:
         blocks = [f"\\begin{{aligned}}\n{block}\n\\end{{aligned}}" for block in blocks]
     note = "" if whole else "\nDots stand for parts that are too long to print."

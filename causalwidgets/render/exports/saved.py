@@ -9,7 +9,7 @@ from typing import Any
 from causalwidgets.errors import CausalError
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
-from causalwidgets.render.findings import Finding, finding, finding_data, read_finding
+from causalwidgets.render.findings import Finding, finding_data, findings, read_finding
 from causalwidgets.render.posing import diagram_data, problem_data, read_diagram, read_problem
 from causalwidgets.report.blocks import Report
 from causalwidgets.report.printing import Reported
@@ -30,7 +30,7 @@ class Saved(Reported):
 
 def shown_findings(answer: Answer, found: Mapping[str, Reported]) -> dict[str, Finding]:
     """The findings as an output keeps them. A saved one still has its previews."""
-    shown = {name: finding(answer, each) for name, each in found.items()}
+    shown = findings(answer, found)
     saved = {name: each.finding.previews for name, each in found.items() if isinstance(each, Saved)}
     return shown | {name: shown[name]._replace(previews=previews) for name, previews in saved.items()}
 
@@ -40,14 +40,14 @@ def whole_findings(answer: Answer, found: Mapping[str, Reported]) -> dict[str, F
     return {name: each._replace(report=found[name].report()) for name, each in shown_findings(answer, found).items()}
 
 
-def dumps(subject: Diagram | Answer, findings: Mapping[str, Finding]) -> str:
+def dumps(subject: Diagram | Answer, found: Mapping[str, Finding]) -> str:
     if isinstance(subject, Diagram):
         data = {"format": _GRAPH, "version": VERSION} | diagram_data(subject)
     else:
         formula = subject.formula
         data = {"format": _RESULT, "version": VERSION} | problem_data(subject)
         data |= {"formula": formula and formula.to_dict(), "printed": formula and str(formula)}
-        data["findings"] = {name: finding_data(each) for name, each in findings.items()}
+        data["findings"] = {name: finding_data(each) for name, each in found.items()}
     return "{\n" + ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in data.items()) + "\n}\n"
 
 
@@ -71,11 +71,11 @@ def _read(data: Any) -> tuple[Diagram | Answer, dict[str, Reported]]:
     if data["format"] == _GRAPH:
         return read_diagram(data), {}
     answer = read_problem(data)
-    findings: dict[str, Reported] = {name: Saved(read_finding(each)) for name, each in data["findings"].items()}
+    found: dict[str, Reported] = {name: Saved(read_finding(each)) for name, each in data["findings"].items()}
     # A file is never taken at its word: the formula is derived again.
     if (answer.formula is None) != (data["formula"] is None):
         raise CausalError("Its verdict is not the one that its graph and query give.")
     if answer.formula and json.loads(json.dumps(answer.formula.to_dict())) != data["formula"]:
         lead = "The one above was derived afresh from its graph and query. The file's own, unchecked, reads:"
-        findings["saved"] = Saved(Finding(Report("The file holds another formula.", lead, [str(data["printed"])])))
-    return answer, findings
+        found["saved"] = Saved(Finding(Report("The file holds another formula.", lead, [str(data["printed"])])))
+    return answer, found
