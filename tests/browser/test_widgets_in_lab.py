@@ -1,7 +1,6 @@
 """`widget()` and `cytoscape()` in a JupyterLab in which the extension is disabled."""
 
 import json
-import os
 
 import pytest
 from lab import SECONDS, jupyterlab
@@ -66,12 +65,6 @@ def drawn(found, selector, names):
     found.page.wait_for_function(waited, arg=[found.element_handle(), selector, sorted(names)], timeout=20_000)
 
 
-def shot(found, name):
-    if os.environ.get("SHOTS"):
-        found.page.wait_for_timeout(500)
-        found.screenshot(path=f"/tmp/w-{name}.png")
-
-
 def test_a_widget_follows_its_controls_and_they_follow_it(notebook):
     card, box = notebook.card(place("linked")), cell(notebook, "linked")
     expect(cell(notebook, "plain").locator(".cw-card")).to_have_count(0)
@@ -82,7 +75,6 @@ def test_a_widget_follows_its_controls_and_they_follow_it(notebook):
     expect(box.get_by_label("step", exact=True)).to_have_value("0")
     enter(box.get_by_label("query", exact=True), "P(Y | do(<b>))")
     expect(box.locator(".cw-notice")).to_contain_text("do(<b>)")
-    shot(box, "linked")
     assert card.halos() == [{"M", "Y"}]
     enter(box.get_by_label("query", exact=True), "P(M | do(X))")
     expect(card.element.locator(".cw-reading")).to_contain_text("M")
@@ -100,7 +92,6 @@ def test_requests_and_edits_reach_python_and_the_other_view(notebook):
         notebook.page.keyboard.press(key)
     expect(box.locator(".cw-verdict[data-verdict=identifiable]")).to_have_count(2)
     expect(box.locator(".widget-label")).to_have_text("X -> Y gives P(y | do(x)) = P(y | x)")
-    shot(box, "edited")
     card.press("Undo")
     expect(box.locator(".cw-verdict[data-verdict='not identifiable']")).to_have_count(2)
     expect(box.locator(".widget-label")).to_contain_text("X <-> Y")
@@ -111,7 +102,6 @@ def test_names_stay_text(notebook):
     assert notebook.card(place("awkward")).lit() == {*NAMES, "Y"}
     drawn(box, "node", [*NAMES, "Y"])
     drawn(box, ".latent", ["$"])
-    shot(box, "awkward")
     expect(box.locator("img")).to_have_count(0)
 
 
@@ -121,7 +111,6 @@ def test_cytoscape_highlights_a_step(notebook):
     enter(box.get_by_label("step", exact=True), "1")
     drawn(box, "node.faded", ["X"])
     drawn(box, ".set-0", ["M"])
-    shot(box, "cyto")
 
 
 def test_cytoscape_draws_a_steps_responses(notebook):
@@ -129,7 +118,6 @@ def test_cytoscape_draws_a_steps_responses(notebook):
     drawn(box, "node", "XMY")
     box.get_by_role("button", name="jump").click()
     drawn(box, "node[name = 'X']", [])
-    shot(box, "responses")
     assert [name[0] for name in box.evaluate(SELECT, "node")] == ["M", "Y"]
     box.get_by_role("button", name="jump").click()
     drawn(box, "node", "XMY")
