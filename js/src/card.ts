@@ -5,11 +5,11 @@ import '../style/findings.css';
 import '../style/graph.css';
 import '../style/steps.css';
 
-import { header, noteHeader } from './answer/header';
+import { header } from './answer/header';
 import { StepList } from './answer/steps';
 import { Channel } from './channel';
 import { type Answer, DataError, readViewData, type ViewData } from './data';
-import { bindKeys, html, setAttributes } from './dom';
+import { bindKeys, html, keepInPlace, setAttributes } from './dom';
 import { Editor } from './edit/editor';
 import { Session } from './edit/session';
 import { exportMenu } from './exports/menu';
@@ -58,9 +58,9 @@ class View implements Card {
   ) {
     this.figure = new Figure(data.graph, data.answer?.ancestries);
     if (data.cell && host?.cell) {
-      this.session = new Session(data, data.cell, host, host.cell);
+      this.session = new Session(data, data.cell, host, host.cell, this.figure.pane);
       new Editor(this.session, host.cell, this.figure, {
-        redraw: (...change) => this.redraw(...change),
+        redraw: (...change) => keepInPlace(this.figure.pane, () => this.redraw(...change)),
         leaveStep: () => this.choose(undefined),
         findings: () => this.channel?.findings ?? {},
       });
@@ -100,14 +100,14 @@ class View implements Card {
 
   private fill(opening: number | undefined): HTMLElement {
     const { data, figure } = this;
-    const { answer, cell, findings = {} } = data;
+    const { answer, findings = {} } = data;
     const unsolved = answer && answer.verdict !== 'identifiable';
     const reports = Object.entries(findings)
       .filter(([name]) => !(unsolved && SEQUEL_FINDINGS.includes(name)))
       .map(([, finding]) => report(finding.report));
     const channel = (this.channel = new Channel(data, this.host && this.keeper(this.host)));
     const menu = exportMenu(data, channel, () => this.steps?.index);
-    const top = answer ? header(answer) : cell?.note ? noteHeader(cell.note) : '';
+    const top = answer ? header(answer) : '';
     const body = html('div', 'cw-body', figure.element);
     const card = html('div', 'cw-card', html('div', 'cw-corner', menu), top, ...reports, body);
     // The keys that press a button would otherwise also be shortcuts of the page.

@@ -1,20 +1,21 @@
 /** The Jupyter cell that an output is in: its text, and its other outputs. */
-import type { Widget } from '@lumino/widgets';
-
+import type { CellData } from './data';
 import { type Bundle, type Cell, MIME_TYPE, Refusal } from './host';
-import { sessionContext } from './kernel';
+
+interface Widget {
+  parent: Widget | null;
+}
 
 /** What is used of JupyterLab's `CodeCell`. */
-interface CodeCell extends Widget {
+interface CodeCell {
   readOnly: boolean;
   outputArea: Widget;
   model: {
+    executionCount: number | null;
     sharedModel: { getSource(): string; updateSource(start: number, end: number, value: string): void };
     outputs: {
       length: number;
       get(index: number): { data: Bundle; setData(options: { data: Bundle }): void };
-      add(output: { output_type: 'display_data'; data: Bundle; metadata: object }): void;
-      remove(index: number): void;
     };
   };
 }
@@ -33,13 +34,14 @@ function codeCell(output: Widget): CodeCell {
   return cell;
 }
 
-export function cellOf(output: Widget): Cell {
+export function cellOf(output: Widget, sessionContext: () => unknown): Cell {
   return {
     identity: () => find(output)?.model ?? output,
     read: () => codeCell(output).model.sharedModel.getSource(),
     write(source) {
       // Only the lines that differ are replaced, which keeps the cursor where it is.
-      const { sharedModel } = codeCell(output).model;
+      const { model } = codeCell(output);
+      const { sharedModel, executionCount } = model;
       const lines = (text: string) => text.split(/(?<=\n)/);
       const [old, wanted] = [lines(sharedModel.getSource()), lines(source)];
       let start = 0;
@@ -49,24 +51,25 @@ export function cellOf(output: Widget): Cell {
       }
       while (old.length && old.at(-1) === wanted.at(-1)) for (const rest of [old, wanted]) rest.pop();
       if (old.length || wanted.length) sharedModel.updateSource(start, start + old.join('').length, wanted.join(''));
+      // The outputs are those of the new text. A new count takes off the mark that says they are not.
+      model.executionCount = null;
+      model.executionCount = executionCount;
     },
     run() {
       const cell = codeCell(output);
       const kind = cell.constructor as unknown as { execute(cell: CodeCell, context: unknown): Promise<unknown> };
-      void kind.execute(cell, sessionContext(output));
+      void kind.execute(cell, sessionContext());
     },
   };
 }
 
-/** Replaces the cell's editable outputs, of which there may now be more or fewer, but for the one at `own`. */
+/** Replaces the cell's editable outputs, but for the one at `own`. No edit changes how many there are. */
 export function replaceOthers(output: Widget, bundles: Bundle[], own: number): void {
   const { outputs } = codeCell(output).model;
-  const all = Array.from({ length: outputs.length }, (_, index) => index);
-  const ours = all.filter(index => (outputs.get(index).data[MIME_TYPE] as { cell?: unknown } | undefined)?.cell);
-  for (const [number, data] of bundles.entries()) {
-    const index = ours[number];
-    if (index === undefined) outputs.add({ output_type: 'display_data', data, metadata: {} });
-    else if (number !== own) outputs.get(index).setData({ data });
+  for (let index = 0; index < outputs.length; index++) {
+    const other = outputs.get(index);
+    const number = (other.data[MIME_TYPE] as { cell?: Partial<CellData> } | undefined)?.cell?.output;
+    const data = number === undefined || number === own ? undefined : bundles[number];
+    if (data) other.setData({ data });
   }
-  for (const index of ours.slice(bundles.length).reverse()) outputs.remove(index);
 }

@@ -112,7 +112,7 @@ function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
     graph: drawing,
     answer: v.optional(answer),
     problem: v.optional(v.string()), // only the kernel reads it
-    cell: v.optional(v.object({ source: v.string(), output: count, note: v.optional(v.string()) })),
+    cell: v.optional(v.object({ source: v.string(), output: count })),
     findings: v.optional(v.record(v.string(), finding(graph.nodes.length))),
   });
 }

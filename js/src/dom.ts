@@ -44,3 +44,14 @@ const COLOURS = 6; // as many as the style sheet has
 export function colour<Target extends Element>(element: Target, set: number): Target {
   return setAttributes(element, { 'data-set': set, 'data-colour': set % COLOURS });
 }
+
+/** Makes a change, and scrolls the page so that `element` is where it was on the screen. */
+export function keepInPlace(element: Element, change: () => void): void {
+  const { top } = element.getBoundingClientRect();
+  change();
+  let scroller = element.parentElement;
+  const scrolls = (box: Element) =>
+    box.scrollHeight > box.clientHeight && /auto|scroll/.test(getComputedStyle(box).overflowY);
+  while (scroller && !scrolls(scroller)) scroller = scroller.parentElement;
+  (scroller ?? window).scrollBy({ top: element.getBoundingClientRect().top - top, behavior: 'instant' });
+}

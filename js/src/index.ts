@@ -5,7 +5,7 @@ import { Widget } from '@lumino/widgets';
 import type { Card } from './card';
 import { cellOf, replaceOthers } from './cell';
 import { type Bundle, type Host, MIME_TYPE } from './host';
-import { askKernel } from './kernel';
+import { askKernel, sessionContext } from './kernel';
 
 class Renderer extends Widget implements IRenderMime.IRenderer {
   private card?: Card;
@@ -32,7 +32,7 @@ class Renderer extends Widget implements IRenderMime.IRenderer {
     };
     return {
       ask: request => askKernel(this, model, request),
-      cell: cellOf(this),
+      cell: cellOf(this, () => sessionContext(this)),
       save,
       saveAll: (bundles, own) => {
         save(bundles[own]);

@@ -20,8 +20,3 @@ export function header(answer: Answer): HTMLElement {
     ...answer.remarks.map(remark => html('p', 'cw-remark', remark)),
   );
 }
-
-/** In place of the answer, while the cell's query is incomplete. */
-export function noteHeader(note: string): HTMLElement {
-  return html('div', 'cw-header', html('div', 'cw-headline', html('span', 'cw-reading', note)));
-}

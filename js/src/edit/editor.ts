@@ -208,7 +208,7 @@ export class Editor {
     align(data.graph, from);
     for (const node of data.graph.nodes) [node.x, node.y] = this.dragged.get(node.name) ?? centre(node);
     this.card.redraw(data, from, edit?.op === 'move');
-    this.toolbar.announce(data.answer?.verdict ?? data.cell?.note ?? '');
+    this.toolbar.announce(data.answer?.verdict ?? '');
   }
 
   /** Edits are made one at a time, each on the text that the last one left. */

@@ -1,5 +1,6 @@
 /** Edits of one cell's text: asked of the kernel, written back, and remembered for undoing. */
 import { type CellData, DataError, type Findings, readEdited, readViewData, type ViewData } from '../data';
+import { keepInPlace } from '../dom';
 import { type Cell, type Host, MIME_TYPE, Refusal } from '../host';
 
 export type Role = 'treatment' | 'outcome' | 'evidence';
@@ -49,6 +50,7 @@ export class Session {
     private made: CellData,
     private readonly host: Host,
     private readonly cell: Cell,
+    private readonly pane: Element,
   ) {}
 
   /** The text that made the output. */
@@ -110,8 +112,7 @@ export class Session {
     const request = { version: this.data.version, ask: 'edit', source: text, output, edit };
     const reply = readEdited(await this.host.ask(request));
     if ('error' in reply) throw reply.cycle ? new Cycle([...new Set(reply.cycle)]) : new Refusal(reply.error);
-    const own = Math.min(output, reply.bundles.length - 1);
-    const bundle = reply.bundles[own];
+    const bundle = reply.bundles[output];
     let data = readViewData(bundle?.[MIME_TYPE]);
     if (!bundle || !data.cell) throw new DataError('it has no output that can be edited');
     const made = data.cell;
@@ -122,9 +123,11 @@ export class Session {
       data = { ...data, findings };
     }
     this.untouched();
-    this.cell.write(reply.source);
-    [this.data, this.made] = [data, made];
-    if (this.host.saveAll) this.host.saveAll(reply.bundles, own);
-    else this.host.save(bundle);
+    keepInPlace(this.pane, () => {
+      this.cell.write(reply.source);
+      [this.data, this.made] = [data, made];
+      if (this.host.saveAll) this.host.saveAll(reply.bundles, output);
+      else this.host.save(bundle);
+    });
   }
 }

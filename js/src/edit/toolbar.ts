@@ -84,10 +84,10 @@ export class Toolbar {
       const first = bidirected ? 'Choose one of the two variables.' : 'Choose the cause.';
       const second = bidirected ? `What shares a hidden cause with ${from}?` : `What does ${from} cause?`;
       const choice = typeof selected === 'string' && selected !== from ? ` (${selected})` : '';
-      return `${from === undefined ? first : second} Click it, or use ← → and Enter${choice}. Esc cancels.`;
+      return `${from === undefined ? first : second} Click it, or use ←\u00a0→ and Enter${choice}. Esc cancels.`;
     }
     if (typeof selected === 'string') {
-      return `${selected}: drag a handle to draw an edge. ← → other variables, ↑ ↓ its edges, Shift+arrows move it.`;
+      return `${selected}: drag a handle to draw an edge. ←\u00a0→ other variables, ↑\u00a0↓ its edges, Shift+arrows move it.`;
     }
     if (selected) return `${selected.from} ${selected.bidirected ? '↔' : '→'} ${selected.to}: Delete removes this edge.`;
     if (!drawing.nodes.length) return 'What you draw here is written into the cell.';

@@ -104,11 +104,10 @@ export class Scene {
     if (!paths.length || this.nodes.length > GLIDE.nodes || matchMedia('(prefers-reduced-motion)').matches) return;
     const [began, ends] = [performance.now(), new Map(paths.map(({ node, end }) => [node, end]))];
     const advance = () => {
-      const left = (1 - (performance.now() - began) / GLIDE.milliseconds) ** 3;
-      if (left <= 0) return this.settle();
+      const left = Math.max(0, 1 - (performance.now() - began) / GLIDE.milliseconds) ** 3;
       const mix = (start: number, end: number) => end + left * (start - end);
       this.move(new Map(paths.map(({ node, start, end }) => [node, [mix(start[0], end[0]), mix(start[1], end[1])]])));
-      this.gliding = { frame: requestAnimationFrame(advance), ends };
+      this.gliding = left ? { frame: requestAnimationFrame(advance), ends } : undefined;
     };
     advance();
   }
