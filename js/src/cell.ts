@@ -11,7 +11,6 @@ interface CodeCell {
   readOnly: boolean;
   outputArea: Widget;
   model: {
-    executionCount: number | null;
     sharedModel: { getSource(): string; updateSource(start: number, end: number, value: string): void };
     outputs: {
       length: number;
@@ -41,7 +40,7 @@ export function cellOf(output: Widget, sessionContext: () => unknown): Cell {
     write(source) {
       // Only the lines that differ are replaced, which keeps the cursor where it is.
       const { model } = codeCell(output);
-      const { sharedModel, executionCount } = model;
+      const { sharedModel } = model;
       const lines = (text: string) => text.split(/(?<=\n)/);
       const [old, wanted] = [lines(sharedModel.getSource()), lines(source)];
       let start = 0;
@@ -51,9 +50,7 @@ export function cellOf(output: Widget, sessionContext: () => unknown): Cell {
       }
       while (old.length && old.at(-1) === wanted.at(-1)) for (const rest of [old, wanted]) rest.pop();
       if (old.length || wanted.length) sharedModel.updateSource(start, start + old.join('').length, wanted.join(''));
-      // The outputs are those of the new text. A new count takes off the mark that says they are not.
-      model.executionCount = null;
-      model.executionCount = executionCount;
+      Reflect.set(model, 'isDirty', false); // takes off the mark that says the outputs are of an older text
     },
     run() {
       const cell = codeCell(output);

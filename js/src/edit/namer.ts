@@ -7,7 +7,7 @@ export function askName(pane: HTMLElement, [x, y]: Point, old: string): Promise<
   const input = html('input', 'cw-namer');
   Object.assign(input, { value: old, placeholder: 'name', ariaLabel: 'Name of the variable', spellcheck: false });
   input.style.left = `clamp(70px, ${x}px, 100% - 70px)`;
-  input.style.top = `clamp(20px, ${y}px, 100% - 20px)`;
+  input.style.top = `clamp(28px, ${y}px, 100% - 28px)`;
   const shown = input.value; // without any line breaks
   let cancelled = false;
   input.addEventListener('keydown', event => {
