@@ -18,7 +18,7 @@ export interface Box {
 
 export type Curve = [start: Point, control: Point, end: Point];
 
-export const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const distance = (a: Point, b: Point): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 export const centre = (pill: Pill): Point => [pill.x, pill.y];
 export const radius = (pill: Pill): number => Math.min(pill.w, pill.h) / 2;
 

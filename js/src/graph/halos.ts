@@ -8,6 +8,7 @@ import type { Region } from './regions';
 
 const BORDER = 1.3;
 const OUTSET = 7; // from a border to the centre of its label
+const FREE = 26; // a label this far from everything is as well placed as any
 const MOST_LABELS = 60;
 
 let masks = 0;
@@ -59,12 +60,13 @@ export function labelPlaces(regions: readonly Region[], edges: readonly Curve[])
       const box = bounds(curve, 0);
       return box.right > near.left && box.left < near.right && box.bottom > near.top && box.top < near.bottom;
     });
-    const crowd = passing.flatMap(curve => samples(curve, 8));
+    const matters = (point: Point) => hosts.some(host => gap(host, point) < pad + OUTSET + FREE);
+    const crowd = passing.flatMap(curve => samples(curve, 8).filter(matters));
     const freedom = (point: Point): number => {
-      let free = 26;
+      let free = FREE;
       for (const other of crowd) free = Math.min(free, distance(point, other));
       for (const other of places.values()) free = Math.min(free, distance(point, other) - 20);
-      for (const member of members) free = Math.min(free, 26 + 4 * (gap(member, point) - pad - OUTSET));
+      for (const member of members) free = Math.min(free, FREE + 4 * (gap(member, point) - pad - OUTSET));
       for (const stranger of strangers) free = Math.min(free, gap(stranger, point) - 10);
       return free - 0.02 * (point[1] - near.top) - 0.008 * (point[0] - near.left); // upper left, given the choice
     };

@@ -117,10 +117,12 @@ function spanningBands({ members, strangers, pad }: Region, edges: readonly Link
 /** How near a curve comes to any of the pills, up to a limit. */
 function room(curve: Curve, pills: readonly Pill[], limit: number): number {
   const box = bounds(curve, limit);
-  const points = samples(curve, 8);
+  const near = pills.filter(pill => touches(box, pill));
+  const points = near.length ? samples(curve, 8) : [];
   let least = limit;
-  for (const pill of pills) {
-    if (touches(box, pill)) for (const point of points) least = Math.min(least, gap(pill, point));
+  for (const pill of near) {
+    for (const point of points) least = Math.min(least, gap(pill, point));
+    if (least <= 0) break;
   }
   return least;
 }
