@@ -53,12 +53,15 @@ function later(element: HTMLElement, lines: number, typeset: () => void): void {
   element.classList.add('cw-lengthy', 'cw-waiting');
   element.style.setProperty('--cw-lines', String(lines));
   const watcher = new IntersectionObserver(entries => {
-    if (element.closest('.cw-step') && !entries.some(entry => entry.isIntersecting)) return;
+    const inStep = element.closest('.cw-step');
+    if (inStep && !entries.some(entry => entry.isIntersecting)) return;
     watcher.disconnect();
-    setTimeout(() => {
+    const fill = () => {
       typeset();
       element.classList.remove('cw-waiting');
-    });
+    };
+    // A step lets a frame pass, so that the formula on top is seen first.
+    setTimeout(inStep ? () => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(fill))) : fill);
   });
   watcher.observe(element);
 }
