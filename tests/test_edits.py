@@ -64,6 +64,7 @@ def move(*positions):
         ("X -> Y; P(Y)", edge("add", "X", "Y", True), "X -> Y; X <-> Y; P(Y)"),
         ("dag {\nX -> Y\n}", node("add", "a b"), 'dag {\nX -> Y\n"a b"\n}'),
         ("dag { X -> Y }", node("add", "Z"), "dag { X -> Y; Z }"),
+        ("A", node("add", "B") | {"at": [1, 2]}, 'A\nB [pos="1,2"]'),
         ("A\nB", edge("add", "A", "B"), "A -> B"),
         ("Z -> X -> Y\nP(Y | do(X), Z=1)", node("delete", "Z"), "X -> Y\nP(Y | do(X))"),
         ("latent U, V\nU -> X <- V", node("delete", "U"), "latent V\nV -> X"),
