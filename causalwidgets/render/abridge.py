@@ -31,19 +31,19 @@ class Printed(NamedTuple):
 
 def equation_latex(*sides: Formula | None, links: Links | None = None, sets: Sets | None = None) -> Printed:
     """With `links` it is tagged for the card, and `sets` are coloured."""
-    return _equation(sides, *_latex_printers(links, sets), LONGEST)
+    return fitted(sides, *_latex_printers(links, sets), LONGEST)
 
 
 def equation_text(*sides: Formula | None) -> Printed:
-    return _equation(sides, text.Text, _Text, LONGEST)
+    return fitted(sides, text.Text, _Text, LONGEST)
 
 
 def phrase_latex(phrase: Formula | Notation, links: Links | None = None) -> str:
-    return _phrase(phrase, *_latex_printers(links, None))
+    return fitted_phrase(phrase, *_latex_printers(links, None))
 
 
 def phrase_text(phrase: Formula | Notation) -> str:
-    return _phrase(phrase, text.Text, _Text)
+    return fitted_phrase(phrase, text.Text, _Text)
 
 
 def ends(items: Sequence[T], gap: T) -> list[T]:
@@ -60,14 +60,14 @@ def _latex_printers(links: Links | None, sets: Sets | None) -> tuple[_Maker, _Ma
     return partial(Tagged, links=links, sets=sets or {}), partial(_Tagged, links=links, sets={})
 
 
-def _phrase(phrase: Formula | Notation, full: _Maker, short: _Maker) -> str:
+def fitted_phrase(phrase: Formula | Notation, full: _Maker, short: _Maker) -> str:
     if isinstance(phrase, Formula):
-        return _equation([phrase], full, short, _LONGEST_PHRASE).text
+        return fitted([phrase], full, short, _LONGEST_PHRASE).text
     whole = full(phrase.scope).phrase(phrase.subject)
     return whole if untagged_length(whole) <= _LONGEST_PHRASE else short(phrase.scope).phrase(phrase.subject)
 
 
-def _equation(sides: Sequence[Formula | None], full: _Maker, short: _Maker, room: int) -> Printed:
+def fitted(sides: Sequence[Formula | None], full: _Maker, short: _Maker, room: int) -> Printed:
     formulas = [side for side in sides if side is not None]
     if _might_fit([formula.root for formula in formulas], room):
         whole = full(formulas[0].scope, formulas).equation()
@@ -108,7 +108,7 @@ def _prune(node: Node, room: int) -> Node:
     return replace(node, terms=0, args=kept)
 
 
-class _Short(Printer):
+class Short(Printer):
     """Prints only the ends of each long list."""
 
     def _ends(self, items: Sequence[T], spell: Callable[[T], str]) -> str:
@@ -142,13 +142,13 @@ class _Short(Printer):
         return self.ellipsis if node is _GAP else super()._leaf(node)
 
 
-class _Latex(_Short, latex.Latex):
+class _Latex(Short, latex.Latex):
     pass
 
 
-class _Tagged(_Short, Tagged):
+class _Tagged(Short, Tagged):
     pass
 
 
-class _Text(_Short, text.Text):
+class _Text(Short, text.Text):
     pass

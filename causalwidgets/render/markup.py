@@ -34,12 +34,12 @@ _INDENT = "\u2003\u2003"
 
 
 def equation_html(*sides: Formula | None) -> abridge.Printed:
-    marked, whole = abridge._equation(sides, _Marked, _Short, abridge.LONGEST)
+    marked, whole = abridge.fitted(sides, _Marked, _Short, abridge.LONGEST)
     return abridge.Printed(f'<p style="font:1.2em/1.6 serif;margin-left:1.5em">{_html(marked)}</p>', whole)
 
 
 def phrase_html(phrase: Formula | Notation) -> str:
-    return _html(abridge._phrase(phrase, _Marked, _Short))
+    return _html(abridge.fitted_phrase(phrase, _Marked, _Short))
 
 
 def set_html(label: str) -> str:
@@ -111,5 +111,5 @@ class _Marked(Printer):
         return "\n".join(f"{head} {rest}" if head else _INDENT * bool(i) + rest for i, (head, rest) in enumerate(rows))
 
 
-class _Short(abridge._Short, _Marked):
+class _Short(abridge.Short, _Marked):
     pass

@@ -100,7 +100,7 @@ def test_remedies_are_previewed_after_a_restart_with_the_nodes_in_their_places(b
     preview = card.section(FIX).locator(".cw-preview")
     card.press("Measure")
     expect(preview.locator(".cw-node .cw-latent")).to_have_count(0)
-    assert r"\sum_{u}" in preview.locator(".cw-equation annotation").text_content()
+    assert r"P(y \mid x, u)" in preview.locator(".cw-equation annotation").text_content()
     places = "all => all.map(node => node.getAttribute('transform'))"
     assert preview.locator(".cw-node").evaluate_all(places) == card.pane.locator(".cw-node").evaluate_all(places)
     card.section(FIX).locator(".cw-remedy", has_text="experiment").first.click()

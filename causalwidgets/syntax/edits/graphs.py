@@ -74,9 +74,9 @@ def set_attributes(text: str, kind: str, wanted: Mapping[str, str | None]) -> st
                 listed = ", ".join([*others, *filter(None, [pending.pop(names[0], None)])])
                 start, end, new = outline.replace(first, last, f"[{listed}]")
                 changes.append((start, end, new) if listed else (outline.offsets[first - 1][1], end, ""))
-    for at in (piece.first for piece in outline.pieces if piece.first == piece.last):
-        if attribute := pending.pop(outline.tokens.name(at), None):
-            changes.append(outline.replace(at, at, f"{outline.items[at]} [{attribute}]"))
+    bare = {outline.tokens.name(piece.first): piece.first for piece in outline.pieces if piece.first == piece.last}
+    for name in [name for name in bare if name in pending]:
+        changes += [outline.replace(bare[name], bare[name], f"{outline.items[bare[name]]} [{pending.pop(name)}]")]
     statements = [f"{name_text(name)} [{attribute}]" for name, attribute in pending.items()]
     lines = ["; ".join(statements[start : start + _PER_LINE]) for start in range(0, len(statements), _PER_LINE)]
     return outline.changed([*changes, outline.insert(lines, outline.pieces[-1])] if lines else changes)
