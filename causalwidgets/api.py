@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from causalwidgets.numeric.bounds import Bounds
     from causalwidgets.numeric.check import Check
     from causalwidgets.numeric.counterexample import Counterexample
+    from causalwidgets.numeric.estimation.finding import Estimate
     from causalwidgets.numeric.verify import Verification
     from causalwidgets.render.findings import Finding
 
@@ -168,6 +169,28 @@ class Result(Exportable):
         from causalwidgets.identify.remedies import remedies
 
         return self._keep("remedies", remedies(self.answer, costs, _names("exclude", exclude), Graph.wrap))
+
+    def estimate(
+        self,
+        data: object,
+        weights: str | None = None,
+        missing: str = "raise",
+        *,
+        seed: int = 0,
+        regressor: object = None,
+        classifier: object = None,
+    ) -> Estimate:
+        """The formula's value in the data, with a 95% interval.
+
+        `data`, `weights` and `missing` are as for `bounds`. Discrete data are counted. Continuous or numerous
+        covariates go through learners, which a scikit-learn `regressor` and `classifier` can replace.
+        """
+        from causalwidgets.numeric.estimation.choice import estimate
+        from causalwidgets.numeric.estimation.fit import Options
+
+        return self._keep(
+            "estimate", estimate(self.answer, data, Options(weights, missing, seed, regressor, classifier))
+        )
 
     def bounds(self, data: object, weights: str | None = None, missing: str = "raise") -> Bounds:
         """The values of the query that discrete data allow.

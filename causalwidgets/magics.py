@@ -12,7 +12,7 @@ from IPython.display import display
 
 from causalwidgets.api import Graph, Result
 from causalwidgets.errors import CausalError
-from causalwidgets.notebook.cells import Namespace, Source, bundles, run_graph, run_identify
+from causalwidgets.notebook.cells import Failure, Namespace, Source, bundles, run_graph, run_identify
 
 
 class CellError(CausalError):
@@ -37,22 +37,28 @@ class _Magics:
 
         ::
 
-            %%identify [--graph g] [--out name] [--method m]
+            %%identify [options]
             Smoking -> Tar -> Cancer
             Smoking <-> Cancer
             P(Cancer | do(Smoking))
 
-            %identify --graph g [--out name] [--method m] P(Cancer | do(Smoking))
+            %identify --graph g [options] P(Cancer | do(Smoking))
 
-        --graph g    start from the graph in the Python variable g
-        --out name   keep the result in a Python variable (a list, for several queries)
-        --method m   derive the formula by c-factors (the default) or by do-calculus
+        --graph g       start from the graph in the Python variable g
+        --data df       estimate from a data frame, or a dictionary with one for each source
+        --weights n     the data's column of counts
+        --missing drop  leave out rows with missing values
+        --out name      keep the result in a Python variable (a list, for several queries)
+        --method m      derive the formula by c-factors (the default) or by do-calculus
         """
         with _short_errors():
             shown = run_identify(line, None if cell is None else "\n" + cell, self.namespace)
-        if cell is None and len(shown) == 1:
+        failures = [found for result in shown if isinstance(found := result.findings.get("estimate"), Failure)]
+        if cell is None and len(shown) == 1 and not failures:
             return shown[0]
         self._show(shown, cell)
+        if failures:  # later cells would go on without their number
+            raise CellError(failures[0].message)
         return None
 
     @no_var_expand

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from typing import Any, NamedTuple
 
 from causalwidgets.api import Graph, Result
@@ -12,6 +12,8 @@ from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import METHODS, Answer
 from causalwidgets.notebook.options import ALL_OPTIONS, is_variable, read_options
 from causalwidgets.render.view import MIME_TYPE
+from causalwidgets.report.blocks import Report
+from causalwidgets.report.printing import Reported
 from causalwidgets.syntax.cell import read_cell, read_diagram
 from causalwidgets.syntax.names import nearest
 
@@ -50,6 +52,17 @@ def run_graph(line: str, body: str, namespace: Namespace) -> Graph:
     return graph
 
 
+class Failure(Reported):
+    """Stands in the card for a number that the data did not give."""
+
+    def __init__(self, heading: str, error: CausalError) -> None:
+        self.heading = heading
+        self.message = str(error).replace('Pass missing="drop"', "Add --missing drop")
+
+    def report(self) -> Report:
+        return Report(self.heading, self.message)
+
+
 def run_identify(line: str, body: str | None, namespace: Namespace) -> list[Result]:
     """The results to show: one for each query, followed by any parts. Without a body, the line holds the query."""
     options, text = read_options(line)
@@ -65,6 +78,8 @@ def run_identify(line: str, body: str | None, namespace: Namespace) -> list[Resu
             results.append(Result(Answer(cell.diagram, query, cell.sources, options.get("method", METHODS[0]))))
         except CausalError as error:
             raise CausalError(error.message, error.span or cell.span(index)) from None
+    if "data" in options:
+        _add_numbers(results, options, namespace)
     if "out" in options:
         namespace[options["out"]] = results[0] if len(results) == 1 else results
     return [each for result in results for each in (result, *result.parts.values())]
@@ -77,6 +92,21 @@ def bundles(shown: list[Result] | list[Graph], text: str | None) -> list[Bundle]
         for output, bundle in enumerate(found):
             bundle[MIME_TYPE]["cell"] = {"source": text, "output": output}
     return found
+
+
+def _add_numbers(results: list[Result], options: Mapping[str, str], namespace: Namespace) -> None:
+    """An estimate where there is a formula, and otherwise bounds. A fault in the data loses no derivation."""
+    name = options["data"]
+    if name not in namespace:
+        meant = nearest(name, [key for key, value in namespace.items() if hasattr(type(value), "columns")])
+        advice = f"Did you mean {meant}?" if meant else "Run the cell that makes it."
+        raise CausalError(f"There is no data frame called {name}. {advice}")
+    for result in results:
+        kind, work = ("estimate", result.estimate) if result.identifiable else ("bounds", result.bounds)
+        try:
+            work(namespace[name], options.get("weights"), options.get("missing", "raise"))
+        except CausalError as error:
+            result.findings[kind] = Failure(f"No {kind}.", error)
 
 
 def _graph(name: str, namespace: Namespace) -> Diagram:

@@ -91,6 +91,8 @@ def _options(typed: str, line: str) -> list[SimpleCompletion]:
 def _values(option: str, namespace: Namespace) -> Iterable[str]:
     if option == "method":
         return METHODS
+    if option == "missing":
+        return ["drop"]
     # Only types are asked, so that no code of the user's objects runs.
     types = {name: type(value) for name, value in namespace.items() if not name.startswith("_")}
     if option == "graph":

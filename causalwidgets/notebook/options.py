@@ -24,6 +24,9 @@ class _Option(NamedTuple):
 _VARIABLE = _Option("the name of a Python variable", is_variable)
 OPTIONS = {
     "graph": _VARIABLE,
+    "data": _VARIABLE,
+    "weights": _Option("the name of a column", bool),
+    "missing": _Option("drop", ("drop", "raise").__contains__),
     "out": _VARIABLE,
     "method": _Option(listed(METHODS, "or"), METHODS.__contains__),
 }
@@ -31,7 +34,7 @@ ALL_OPTIONS = listed([f"--{option}" for option in OPTIONS])
 # Quoted names and comments are matched too, so that nothing inside them is taken for an option.
 _OPTION = re.compile(
     r""" "(?:[^"\\]|\\.)*"? | (?<!\w)'(?:[^'\\]|\\.)*'? | “[^”]*”? | \#.*
-    | (?<!\S) (?:--?|[–—]) (?P<option>[A-Za-z][\w-]*) (?: (?:\s*=\s*|\s+) (?P<value>[^\s\#–—-]\S*) )?""",
+    | (?<!\S) (?:--?|[–—]) (?P<option>[A-Za-z][\w-]*) (?: (?:\s*=\s*|\s+) (?P<value> "[^"]*" | '[^']*' | [^\s\#–—-]\S* ) )?""",
     re.VERBOSE,
 )
 
@@ -51,8 +54,10 @@ def read_options(line: str) -> tuple[dict[str, str], str]:
             raise CausalError(f"--{option} is given twice.", span)
         if value is None or not OPTIONS[option].accepts(value):
             raise CausalError(f"--{option} needs {OPTIONS[option].needs} after it.", span)
-        options[option] = value
+        options[option] = value[1:-1] if value[0] == value[-1] and value[0] in "\"'" else value
         return ""
 
     rest = _OPTION.sub(take, line).strip()
+    if idle := [option for option in ("weights", "missing") if option in options and "data" not in options]:
+        raise CausalError(f"--{idle[0]} is about the data. Name a data frame with --data too.")
     return options, rest

@@ -104,7 +104,7 @@ def test_names_are_never_expanded_or_taken_for_options(shell):
         (f"%%identify --out --graph g\n{QUERY}", "--out needs the name"),
         (f"%%identify --out 1x\n{QUERY}", "--out needs the name"),
         (f"%%identify --graph g --graph g\n{QUERY}", "given twice"),
-        (f"%%identify g\n{QUERY}", "takes only --graph, --out and --method"),
+        (f"%%identify g\n{QUERY}", "takes only --graph, --data,"),
         (f"%%identify --method magic\n{QUERY}", "--method needs c-factors or do-calculus"),
         (f"%%identify --method\n{QUERY}", "--method needs c-factors or do-calculus"),
         ("%%identify --method do-calculus\nX -> Y\nPNS(X -> Y)", "Leave the method out.\n  line 3: PNS"),
