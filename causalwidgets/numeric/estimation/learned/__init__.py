@@ -1,0 +1,1 @@
+"""Cross-fitted doubly robust estimates, for continuous or numerous covariates."""
