@@ -34,7 +34,8 @@ ALL_OPTIONS = listed([f"--{option}" for option in OPTIONS])
 # Quoted names and comments are matched too, so that nothing inside them is taken for an option.
 _OPTION = re.compile(
     r""" "(?:[^"\\]|\\.)*"? | (?<!\w)'(?:[^'\\]|\\.)*'? | “[^”]*”? | \#.*
-    | (?<!\S) (?:--?|[–—]) (?P<option>[A-Za-z][\w-]*) (?: (?:\s*=\s*|\s+) (?P<value> "[^"]*" | '[^']*' | [^\s\#–—-]\S* ) )?""",
+    | (?<!\S) (?:--?|[–—]) (?P<option>[A-Za-z][\w-]*)
+      (?: (?:\s*=\s*|\s+) (?P<value> "[^"]*" | '[^']*' | [^\s\#–—-]\S* ) )?""",
     re.VERBOSE,
 )
 

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
@@ -102,6 +103,8 @@ def test_names_are_never_expanded_or_taken_for_options(shell):
         (f"%%identify --grpah g\n{QUERY}", "Unknown option."),
         (f"%%identify --graph\n{QUERY}", "--graph needs the name"),
         (f"%%identify --out --graph g\n{QUERY}", "--out needs the name"),
+        (f"%%identify --graph g --data nowhere\n{QUERY}", "no data frame called nowhere"),
+        (f"%%identify --graph g --weights n\n{QUERY}", "with --data too"),
         (f"%%identify --out 1x\n{QUERY}", "--out needs the name"),
         (f"%%identify --graph g --graph g\n{QUERY}", "given twice"),
         (f"%%identify g\n{QUERY}", "takes only --graph, --data,"),
@@ -128,3 +131,35 @@ def test_a_decomposition_shows_its_parts_and_uses_the_cells_sources(shell):
     for output, label in zip(outputs, ["TV", "DE", "IE", "SE"], strict=True):
         assert label in output["text/plain"]
     assert shell.user_ns["r"].answer.sources.every
+
+
+def counts(shell):
+    """P(y=1 | x, z) is 0.2 + 0.3x + 0.4z, so the ATE is 0.3."""
+    rows = [(z, x, y) for z in (0, 1) for x in (0, 1) for y in (0, 1)]
+    sizes = [(300 if x == z else 100) * (lambda p: p if y else 1 - p)(0.2 + 0.3 * x + 0.4 * z) for z, x, y in rows]
+    shell.user_ns["df"] = pd.DataFrame(rows, columns=["Z", "X", "Y"]).assign(**{"head count": sizes})
+    return '%%identify --data df --weights "head count" --out r'
+
+
+def test_data_give_an_estimate_under_the_formula(shell):
+    (output,) = run(shell, f"{counts(shell)}\nZ -> {{X Y}}; X -> Y\nATE(X -> Y)")
+    assert shell.user_ns["r"].findings["estimate"].value == pytest.approx(0.3)
+    assert "ATE = 0.300 (95% interval" in output["text/plain"]
+    assert "estimate" in output[MIME]["findings"]
+
+
+def test_data_give_bounds_where_there_is_no_formula(shell):
+    run(shell, f"{counts(shell)}\nX -> Y; X <-> Y\nATE(X -> Y)")
+    bounds = shell.user_ns["r"].findings["bounds"]
+    assert bounds.upper - bounds.lower == pytest.approx(1)
+
+
+def test_a_fault_in_the_data_stops_the_run_and_keeps_the_derivation(shell):
+    magic = counts(shell)
+    shell.user_ns["df"].loc[0, "Y"] = None
+    with capture_output() as captured:
+        error = shell.run_cell(f"{magic}\nX -> Y\nATE(X -> Y)").error_in_exec
+    assert "Add --missing drop" in str(error)
+    assert captured.outputs[0].data[MIME]["answer"]["steps"]
+    run(shell, f"{magic} --missing drop\nX -> Y\nATE(X -> Y)")
+    assert shell.user_ns["r"].findings["estimate"].cautions
