@@ -4,6 +4,8 @@ BIN := .venv/bin
 VENV := .venv/pyvenv.cfg
 INSTALLED := .venv/.installed
 PEERS := .venv/.bench
+SPARK := .venv/.spark
+DOWHY := .venv/dowhy
 MODULES := js/node_modules/.package-lock.json
 EXTENSION := causalwidgets/labextension
 BUILT := $(EXTENSION)/static/style.js
@@ -13,14 +15,15 @@ JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json js/
 # Jupyter otherwise refuses to start for root, the usual user of a container.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: help setup lab test lint bench check-install
+.PHONY: help setup lab test test-spark lint bench check-install
 .DELETE_ON_ERROR:
 
 help:
 	@echo "make lab            open JupyterLab on the first tutorial (options for it go in ARGS)"
 	@echo "make test           run the tests (options for pytest go in ARGS)"
+	@echo "make test-spark     test estimates on PySpark in local mode (needs Java 17 or later)"
 	@echo "make lint           run the linters, the type checkers and the import check"
-	@echo "make bench          measure time and memory, beside pyAgrum and y0 (options go in ARGS)"
+	@echo "make bench          measure time and memory, beside pyAgrum, y0 and DoWhy (options go in ARGS)"
 	@echo "make check-install  install a wheel and a git URL in new environments, and try each in JupyterLab"
 
 setup: $(INSTALLED) $(BUILT) $(STANDALONE)
@@ -31,6 +34,9 @@ lab: setup
 test: setup
 	$(BIN)/python -m pytest $(ARGS)
 
+test-spark: $(SPARK)
+	$(BIN)/python -m pytest tests/check_spark.py $(ARGS)
+
 lint: $(INSTALLED) $(MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -38,8 +44,8 @@ lint: $(INSTALLED) $(MODULES)
 	$(BIN)/lint-imports --no-logo --no-cache
 	cd js && npm run --silent lint && npm run --silent typecheck
 
-bench: $(PEERS)
-	$(BIN)/python -m benchmarks $(ARGS)
+bench: $(PEERS) $(DOWHY)/.installed
+	DOWHY_PYTHON=$(DOWHY)/bin/python $(BIN)/python -m benchmarks $(ARGS)
 
 check-install: setup
 	CI=true $(BIN)/python -m pytest tests/browser/check_install.py $(ARGS)
@@ -66,6 +72,15 @@ $(INSTALLED): pyproject.toml | $(VENV)
 
 $(PEERS): pyproject.toml | $(VENV)
 	$(call install,bench)
+
+$(SPARK): $(INSTALLED)
+	$(call install,spark)
+
+# DoWhy holds SciPy back to an old version, so it has an environment of its own.
+$(DOWHY)/.installed: | $(VENV)
+	$(BIN)/python -m venv $(DOWHY)
+	$(DOWHY)/bin/python -m pip install --quiet --disable-pip-version-check "dowhy>=0.14"
+	touch $@
 
 $(MODULES): js/package.json js/package-lock.json
 	@node -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)' \
