@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
@@ -121,7 +122,9 @@ def supplied(answer: Answer, data: object) -> dict[Source, tuple[str, ...]]:
 
 def _open(native: Any, subject: str) -> Table:
     try:
-        table = nw.from_native(native, pass_through=True)
+        with warnings.catch_warnings():  # Dask works with narwhals' plugin or without it
+            warnings.filterwarnings("ignore", "Dask support is moving out of Narwhals", FutureWarning)
+            table = nw.from_native(native, pass_through=True)
     except DuplicateError as error:
         raise CausalError(f"{subject} have several columns of one name. Rename or drop one. {error}") from None
     if isinstance(table, nw.DataFrame | nw.LazyFrame):
