@@ -79,7 +79,7 @@ $(SPARK): $(INSTALLED)
 # DoWhy holds SciPy back to an old version, so it has an environment of its own.
 $(DOWHY)/.installed: | $(VENV)
 	$(BIN)/python -m venv $(DOWHY)
-	$(DOWHY)/bin/python -m pip install --quiet --disable-pip-version-check "dowhy>=0.14"
+	$(DOWHY)/bin/python -m pip install --quiet --disable-pip-version-check "dowhy>=0.14" psutil
 	touch $@
 
 $(MODULES): js/package.json js/package-lock.json
