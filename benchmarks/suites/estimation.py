@@ -118,13 +118,17 @@ def _lazy(data: pd.DataFrame, folder: Path, limits: Limits) -> str:
 
 
 def _chain() -> Work:
-    """Each variable copies the one before it 99 times in 100. The two ends are confounded, so every link is needed."""
+    """Treatments and states alternate, so the formula needs every column. Treated throughout, a state nears 0.8."""
     size, rows = _CHAIN
+    random, state, columns = np.random.default_rng(0), 0, []
+    for _ in range(size // 2):
+        treatment = coin(random, rows, 0.3 + 0.4 * state)
+        state = coin(random, rows, 0.1 + 0.5 * state + 0.3 * treatment)
+        columns += [treatment, state]
     names = [f"V{i}" for i in range(size)]
-    random = np.random.default_rng(0)
-    flips = [coin(random, rows), *(coin(random, rows, 0.01) for _ in names[1:])]
-    data = pd.DataFrame(dict(zip(names, np.bitwise_xor.accumulate(flips), strict=True)))
-    return partial(_estimate, f"{' -> '.join(names)}; V0 <-> {names[-1]}", f"ATE(V0 -> {names[-1]})", data)
+    graph = f"{' -> '.join(names)}; {' -> '.join(names[1::2])}"
+    query = f"P({names[-1]}=1 | do({', '.join(f'{name}=1' for name in names[::2])}))"
+    return partial(_estimate, graph, query, pd.DataFrame(dict(zip(names, columns, strict=True))))
 
 
 def _continuous(rows: int) -> Work:
@@ -137,7 +141,7 @@ def _others(limits: Limits) -> str:
         memory = report.figure(found, "memory", 2**20)
         return [name, f"{rows:,}", report.milliseconds(found), memory, _value(found), f"{truth:.4f}"]
 
-    cases = [(f"a chain of {_CHAIN[0]} variables", _CHAIN[1], 0.98 ** (_CHAIN[0] - 1), _chain)]
+    cases = [(f"a chain of {_CHAIN[0]} variables", _CHAIN[1], 0.8, _chain)]
     cases += [("continuous back door", n, BACK_DOOR.truth, partial(_continuous, n)) for n in (1000, 10_000, 100_000)]
     header = ["Study", "Rows", "ms", "MB", "Estimate", "Truth"]
     return report.table("Many variables, and continuous ones", header, (row(*case) for case in cases))
