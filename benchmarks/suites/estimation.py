@@ -113,7 +113,8 @@ def _lazy(data: pd.DataFrame, folder: Path, limits: Limits) -> str:
         memory = report.figure(found, "memory", 2**20)
         return [name, f"{copies * _ROWS:,}", report.milliseconds(found), memory, _value(found)]
 
-    rows = (row(*engine, copies) for engine in (("DuckDB", _duckdb), ("lazy polars", _polars)) for copies in (5, 50))
+    engines = ("DuckDB", _duckdb), ("lazy polars", _polars)
+    rows = (row(*engine, copies) for engine in engines for copies in (5, 50, 150))
     return report.table("The same question on Parquet files", ["Engine", "Rows", "ms", "MB", "Estimate"], rows)
 
 
