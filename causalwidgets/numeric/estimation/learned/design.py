@@ -1,0 +1,144 @@
+"""Covariates as matrices: plain for any learner, and expanded into splines and products for the default one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from causalwidgets.numeric.contraction import Array, TooLargeError
+from causalwidgets.numeric.data.rows import Rows
+from causalwidgets.numeric.tensors import Label
+
+MAX_COLUMNS, MAX_CELLS = 1500, 100_000_000  # of the plain matrix
+_FEW_LEVELS = 16  # up to so many numbers, each may have an effect of its own
+_RAMPS, _STEPS = 8, 24  # the most knots in a variable
+_KNOTS = 120  # about how many all variables share
+_FEW_PAIRS = 15  # up to so many, each product has its own penalty, and products may curve
+_PRODUCTS = 300
+_ROOM = 200_000_000  # cells of the expanded matrix
+
+
+class Basis(NamedTuple):
+    matrix: Array  # its first column is all ones
+    groups: Array  # for each column, a number that it shares with those under the same penalty
+
+
+class _Feature(NamedTuple):
+    values: Array  # numbers, or the codes of categories
+    ordered: bool
+    distinct: Array
+    like: Array | slice  # for each row, the row whose value it is given
+
+    def one_hot(self) -> Array:
+        return np.asarray(self.values[:, None] == self.distinct[int(len(self.distinct) == 2) :], np.float32)
+
+
+class Design:
+    """The rows' features, some of them fixed at a level. The columns are the same whatever is fixed."""
+
+    def __init__(self, rows: Rows, features: Sequence[str], at: Mapping[str, Label]) -> None:
+        self.n = len(rows.weights)
+        self._features = []
+        for name in features:
+            if name in rows.measured:
+                values, ordered = rows.measured[name], True
+            else:
+                column = rows.coded[name]
+                ordered = column.ordered
+                values = np.array(column.levels, float)[column.codes] if ordered else column.codes
+            like = np.full(self.n, rows.discrete(name).has(at[name]).argmax()) if name in at else slice(None)
+            if len(distinct := np.unique(values)) > 1:
+                self._features.append(_Feature(values, ordered, distinct, like))
+        self.width = sum(1 if f.ordered or len(f.distinct) == 2 else len(f.distinct) for f in self._features)
+        if self.width > MAX_COLUMNS or self.width * self.n > MAX_CELLS:
+            raise TooLargeError(
+                f"With a column for each category, the covariates in {rows.name} fill {self.width:,} columns of "
+                f"{self.n:,} rows. The limits are {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. "
+                "Merge some categories, or take a random sample of the rows."
+            )
+
+    @cached_property
+    def plain(self) -> Array:
+        """Numbers as they are and categories one-hot, in the order of the variables' names."""
+        return np.column_stack([(f.values if f.ordered else f.one_hot())[f.like] for f in self._features]).astype(float)
+
+    @cached_property
+    def basis(self) -> Basis:
+        room = _ROOM // self.n - self.width
+        curved = sum(f.ordered and len(f.distinct) > _FEW_LEVELS for f in self._features)
+        knots = min(max(_KNOTS // max(curved, 1), 5), room // (2 * max(curved, 1)))
+        lines, groups, factors = [], [], []  # the straight terms share a penalty
+        for feature in self._features:
+            if len(feature.distinct) > 2 and not feature.ordered:
+                block = feature.one_hot()
+                groups.append(block[feature.like])
+                if len(feature.distinct) <= 5:
+                    factors.append((_standard(block[:, 1:])[feature.like], None))
+                continue
+            line, bend = _line(feature.values), None
+            lines.append(line[feature.like])
+            if len(feature.distinct) > _FEW_LEVELS:
+                groups += [block[feature.like] for block in _curves(line, knots)]
+                bend = _standard(np.minimum(line**2, 6))[feature.like]
+            elif 2 < len(feature.distinct) <= room // len(self._features):
+                groups.append(feature.one_hot()[feature.like])
+            factors.append((line[feature.like], bend))
+        room -= sum(block.shape[1] for block in groups)
+        groups += _products(factors, min(_PRODUCTS, self.n // 4, room))
+        blocks = [np.ones((self.n, 1), np.float32), *([np.hstack(lines)] if lines else []), *groups]
+        return Basis(np.hstack(blocks), np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks]))
+
+
+def _standard(block: Array) -> Array:
+    centred = block - block.mean(0)
+    spread = centred.std(0)
+    return np.asarray(centred / np.where(spread > 0, spread, 1), np.float32)
+
+
+def _line(values: Array) -> Array:
+    """A standardised column, with wild values pulled in so that they cannot set its scale."""
+    values = values / np.abs(values).max()
+    low, high = np.quantile(values, [0.01, 0.99])
+    return _standard((np.clip(values, 2 * low - high, 2 * high - low) if low < high else values)[:, None])
+
+
+def _curves(line: Array, knots: int) -> list[Array]:
+    """Ramps, whose penalty keeps the slope from changing, and finer steps, whose penalty keeps the level from it."""
+
+    def places(count: int) -> Array:
+        return np.unique(np.quantile(line, np.arange(0.5, count) / count)).astype(np.float32)
+
+    ramps = min(knots, _RAMPS)
+    steps = min(knots - ramps, _STEPS)
+    blocks = [np.abs(line - places(ramps))] if ramps > 0 else []
+    if steps >= ramps > 0:
+        blocks.append((line > places(steps)).astype(np.float32))
+    centred = [block - block.mean(0) for block in blocks]
+    return [block - line * (line.T @ block / len(line)) for block in centred]
+
+
+def _products(factors: Sequence[tuple[Array, Array | None]], most: int) -> list[Array]:
+    """The interactions of each pair of variables, as far as there is room."""
+    widths = [line.shape[1] for line, _ in factors]
+    count = (sum(widths) ** 2 - sum(width**2 for width in widths)) // 2
+    if not 0 < count <= most:
+        return []
+    pairs = list(combinations(factors, 2))
+    straight = [_times(a, b) for (a, _), (b, _) in pairs]
+    if len(pairs) > _FEW_PAIRS:
+        return [np.hstack(straight)]
+    if 4 * count > most:
+        return straight
+    curved = [
+        [_times(u, v) for u, v in ((a, bend_b), (bend_a, b), (bend_a, bend_b)) if u is not None and v is not None]
+        for (a, bend_a), (b, bend_b) in pairs
+    ]
+    return straight + [np.hstack(blocks) for blocks in curved if blocks]
+
+
+def _times(a: Array, b: Array) -> Array:
+    return np.asarray(a[:, :, None] * b[:, None, :]).reshape(len(a), -1)
