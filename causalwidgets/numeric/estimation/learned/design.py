@@ -15,8 +15,8 @@ from causalwidgets.numeric.tensors import Label
 
 MAX_COLUMNS, MAX_CELLS = 1500, 100_000_000  # of the plain matrix
 _FEW_LEVELS = 16  # up to so many numbers, each may have an effect of its own
-_RAMPS, _STEPS = 8, 24  # the most knots in a variable
-_KNOTS = 120  # about how many all variables share
+_RAMPS = 14  # the most knots in a variable
+_KNOTS = 100  # about how many all variables share
 _FEW_PAIRS = 15  # up to so many, each product has its own penalty, and products may curve
 _PRODUCTS = 300
 _ROOM = 200_000_000  # cells of the expanded matrix
@@ -70,7 +70,7 @@ class Design:
     def basis(self) -> Basis:
         room = _ROOM // self.n - self.width
         curved = sum(f.ordered and len(f.distinct) > _FEW_LEVELS for f in self._features)
-        knots = min(max(_KNOTS // max(curved, 1), 5), room // (2 * max(curved, 1)))
+        knots = min(max(_KNOTS // max(curved, 1), 4), _RAMPS, room // (2 * max(curved, 1)))
         lines, groups, factors = [], [], []  # the straight terms share a penalty
         for feature in self._features:
             if len(feature.distinct) > 2 and not feature.ordered:
@@ -82,7 +82,7 @@ class Design:
             line, bend = _line(feature.values), None
             lines.append(line[feature.like])
             if len(feature.distinct) > _FEW_LEVELS:
-                groups += [block[feature.like] for block in _curves(line, knots)]
+                groups += [_ramps(line, knots)[feature.like]] if knots > 0 else []
                 bend = _standard(np.minimum(line**2, 6))[feature.like]
             elif 2 < len(feature.distinct) <= room // len(self._features):
                 groups.append(feature.one_hot()[feature.like])
@@ -106,19 +106,13 @@ def _line(values: Array) -> Array:
     return _standard((np.clip(values, 2 * low - high, 2 * high - low) if low < high else values)[:, None])
 
 
-def _curves(line: Array, knots: int) -> list[Array]:
-    """Ramps, whose penalty keeps the slope from changing, and finer steps, whose penalty keeps the level from it."""
-
-    def places(count: int) -> Array:
-        return np.unique(np.quantile(line, np.arange(0.5, count) / count)).astype(np.float32)
-
-    ramps = min(knots, _RAMPS)
-    steps = min(knots - ramps, _STEPS)
-    blocks = [np.abs(line - places(ramps))] if ramps > 0 else []
-    if steps >= ramps > 0:
-        blocks.append((line > places(steps)).astype(np.float32))
-    centred = [block - block.mean(0) for block in blocks]
-    return [block - line * (line.T @ block / len(line)) for block in centred]
+def _ramps(line: Array, knots: int) -> Array:
+    """A linear spline less its straight part, so that a penalty keeps the slope from changing."""
+    shares = np.arange(1, knots + 1) / (knots + 1)
+    places = (np.quantile(line, shares) + line.min() + shares * np.ptp(line)) / 2  # the tails need knots too
+    block = np.abs(line - places.astype(np.float32))
+    block -= block.mean(0)
+    return np.asarray(block - line * (line.T @ block / len(line)))
 
 
 def _products(factors: Sequence[tuple[Array, Array | None]], most: int) -> list[Array]:

@@ -12,7 +12,8 @@ from causalwidgets.errors import CausalError
 from causalwidgets.numeric.contraction import Array
 from causalwidgets.numeric.estimation.fit import Options
 from causalwidgets.numeric.estimation.learned.design import Design
-from causalwidgets.numeric.estimation.learned.splines import coefficients
+from causalwidgets.numeric.estimation.learned.jumps import inside
+from causalwidgets.numeric.estimation.learned.splines import coefficients, with_jumps
 
 Predictor = Callable[[Design], Array]
 BOOSTED_FROM = 5000  # training rows
@@ -50,21 +51,26 @@ class Learners:
         return remembered
 
     def _default(self, design: Design, rows: Array, target: Array, weights: Array, binary: bool) -> Predictor:
-        """Penalised splines. Where the rows are many, boosted trees take up what those leave."""
+        """Penalised splines, with a few jumps or, where the rows are many, boosted trees for what they leave."""
         order = np.random.default_rng(self._seed).permutation(len(rows))
         rows, target, weights = rows[order], target[order], weights[order]
         weights = weights * weights.sum() / (weights @ weights)  # a row's copies tell no more about the curve's shape
         centre, scale = (0.0, 1.0) if binary else (target.mean(), target.std())
         target = (target - centre) / scale
         low, high = target.min() - np.ptp(target), target.max() + np.ptp(target)
-        beta = coefficients(*design.basis, rows, target, weights, binary).astype(np.float32)
+        matrix, groups = design.basis
+        if len(rows) < BOOSTED_FROM:
+            beta, regions = with_jumps(matrix[rows], groups, design.plain[rows], target, weights, binary)
+        else:
+            beta, regions = coefficients(matrix, groups, rows, target, weights, binary), []
+        beta, heights = np.split(beta.astype(np.float32), [len(groups)])
         self.used["penalised splines"] = None
         trees = None
         if len(rows) >= BOOSTED_FROM:
             from sklearn.ensemble import HistGradientBoostingRegressor
 
             rows, target, weights = rows[:_BOOSTED_ON], target[:_BOOSTED_ON], weights[:_BOOSTED_ON]
-            fitted = (design.basis.matrix @ beta)[rows].astype(float)
+            fitted = (matrix @ beta)[rows].astype(float)
             fitted = expit(fitted) if binary else fitted
             # For a binary target this is one Newton step in the log odds.
             spread = np.maximum(fitted * (1 - fitted), 0.01) if binary else np.ones(len(rows))
@@ -83,6 +89,8 @@ class Learners:
 
         def predict(asked: Design) -> Array:
             found = (asked.basis.matrix @ beta).astype(float) + (0 if trees is None else trees.predict(asked.plain))
+            for region, height in zip(regions, heights, strict=True):
+                found += height * inside(region, asked.plain)
             return np.asarray(expit(found) if binary else centre + scale * np.clip(found, low, high))
 
         return predict

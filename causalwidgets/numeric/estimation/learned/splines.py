@@ -5,23 +5,54 @@ The penalties follow MacKay's fixed point, as in Wood and Fasiolo's generalised 
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, lapack
 from scipy.special import expit, logit
 
 from causalwidgets.numeric.contraction import Array
+from causalwidgets.numeric.estimation.learned.jumps import Region, Search, inside
 
 _ROUNDS = 8
 _TUNED_ON = 8000  # rows; the coefficients then use all
 _START, _LEAST, _MOST = 10.0, 1e-2, 1e7  # penalties
 _IDLE = 0.05  # a group with fewer degrees of freedom is dropped
 _CHUNK = 4096
+_JUMPS = 6  # at most
+
+
+class _Tuned(NamedTuple):
+    beta: Array
+    penalties: Array  # each column's
+    live: Array  # the columns that are still in use
+    inverse: Array  # of the Cholesky factor of their penalised curvature
+    noise: float
+
+
+def with_jumps(
+    matrix: Array, groups: Array, plain: Array, target: Array, weights: Array, binary: bool
+) -> tuple[Array, list[Region]]:
+    """Fit all rows, adding a column for each jump that they prove. The jumps' coefficients come last."""
+    matrix, search = matrix.astype(float), Search(plain)
+    regions: list[Region] = []
+    while True:
+        beta, _, live, inverse, noise = _tune(matrix, groups, target, weights, binary)
+        fitted = expit(matrix @ beta) if binary else matrix @ beta
+        curvatures = weights * fitted * (1 - fitted) if binary else weights
+        explained = (matrix[:, live] * curvatures[:, None]) @ inverse.T
+        residuals = weights * (target - fitted) / np.sqrt(max(noise, 1e-6))
+        region = search.best(residuals, curvatures, explained) if len(regions) < _JUMPS else None
+        if region is None:
+            return beta, regions
+        regions.append(region)
+        matrix, groups = np.column_stack([matrix, inside(region, plain)]), np.append(groups, groups[-1] + 1)
 
 
 def coefficients(matrix: Array, groups: Array, rows: Array, target: Array, weights: Array, binary: bool) -> Array:
     """Fit the matrix's `rows`, which must be in random order. A target that is not binary must be standardised."""
     first = slice(_TUNED_ON)
-    beta, penalties = _tune(matrix[rows[first]].astype(float), groups, target[first], weights[first], binary)
+    beta, penalties, *_ = _tune(matrix[rows[first]].astype(float), groups, target[first], weights[first], binary)
     if len(rows) <= _TUNED_ON:
         return beta
     # A group that the first rows had no use for may still show in all of them.
@@ -37,9 +68,8 @@ def coefficients(matrix: Array, groups: Array, rows: Array, target: Array, weigh
     return beta
 
 
-def _tune(matrix: Array, groups: Array, target: Array, weights: Array, binary: bool) -> tuple[Array, Array]:
-    """The coefficients, and each column's penalty."""
-    total = weights.sum()
+def _tune(matrix: Array, groups: Array, target: Array, weights: Array, binary: bool) -> _Tuned:
+    total, noise = weights.sum(), 1.0
     beta = np.zeros(len(groups))
     if binary:
         beta[0] = logit((weights @ target + 0.5) / (total + 1))
@@ -65,14 +95,13 @@ def _tune(matrix: Array, groups: Array, target: Array, weights: Array, binary: b
         if turn >= _ROUNDS - 1 - binary:  # a logistic fit needs a further step to settle
             continue
         freedom = np.bincount(own, 1 - ridge * (inverse**2).sum(0), len(penalties))
-        noise = 1.0
         if not binary:
             noise = weights @ (target - matrix @ beta) ** 2 / max(total - freedom.sum(), 1)
         sizes = np.bincount(own, found**2, len(penalties))
         penalties = np.clip(noise * freedom / np.maximum(sizes, 1e-12), _LEAST, _MOST)
         penalties[freedom < _IDLE] = _MOST
         penalties[0] = _LEAST
-    return beta, penalties[groups]
+    return _Tuned(beta, penalties[groups], live, inverse, noise)
 
 
 def _normal(matrix: Array, beta: Array, target: Array, weights: Array, binary: bool) -> tuple[Array, Array]:
