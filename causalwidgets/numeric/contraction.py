@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +71,32 @@ class Tensor:
         return self.array.item(*(positions[axis] for axis in self.axes))
 
 
+class Operation(NamedTuple):
+    kind: Literal["product", "ratio", "add"]  # a product is summed over the axes that its result lacks
+    inputs: Sequence[Tensor]
+    result: Tensor
+
+
+_tape: ContextVar[list[Operation] | None] = ContextVar("tape", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[list[Operation]]:
+    """The arithmetic that is done within it, in order."""
+    tape: list[Operation] = []
+    token = _tape.set(tape)
+    try:
+        yield tape
+    finally:
+        _tape.reset(token)
+
+
+def _recorded(kind: Literal["product", "ratio", "add"], inputs: Sequence[Tensor], result: Tensor) -> Tensor:
+    if (tape := _tape.get()) is not None:
+        tape.append(Operation(kind, inputs, result))
+    return result
+
+
 def select(array: Array, indices: Sequence[str | int]) -> Tensor:
     """For each axis, give it a name or take one position on it. Axes of the same name leave their diagonal.
 
@@ -109,12 +135,13 @@ def divide(top: Tensor, bottom: Tensor) -> Tensor:
     below = np.where(missing, 1, below)
     if object in (above.dtype, below.dtype):
         below = np.asarray(below * Fraction(1), dtype=object)  # int / int would be a float
-    return Tensor(axes, _marked(_defined(above) / below, missing | undefined(above)))
+    return _recorded("ratio", (top, bottom), Tensor(axes, _marked(defined(above) / below, missing | undefined(above))))
 
 
 def add(terms: Sequence[Tensor]) -> Tensor:
     axes, arrays = _aligned(terms)
-    return Tensor(axes, _marked(sum(map(_defined, arrays)), sum(map(undefined, arrays)) > 0))
+    total = _marked(sum(map(defined, arrays)), sum(map(undefined, arrays)) > 0)
+    return _recorded("add", terms, Tensor(axes, total))
 
 
 def eliminate(factors: Iterable[Tensor], over: Collection[str]) -> list[Tensor]:
@@ -131,7 +158,7 @@ def contract(factors: Sequence[Tensor], over: Collection[str] = ()) -> Tensor:
         pending.append(Tensor((), np.array(1)))
     for positions, summed in _plan(pending, over):
         a, b = (pending.pop(position) for position in positions)
-        pending.append(_pair(a, b, summed))
+        pending.append(_recorded("product", (a, b), _pair(a, b, summed)))
     return pending[0]
 
 
@@ -182,7 +209,7 @@ def _pair(a: Tensor, b: Tensor, summed: set[str]) -> Tensor:
     missing_a, missing_b = undefined(a.array), undefined(b.array)
     if missing_a.any() or missing_b.any():
         missing = multiply(missing_a, np.asarray(b.array != 0)) + multiply(np.asarray(a.array != 0), missing_b)
-        array = _marked(multiply(_defined(a.array), _defined(b.array)), missing > 0)
+        array = _marked(multiply(defined(a.array), defined(b.array)), missing > 0)
     else:
         array = multiply(a.array, b.array)
     axes = (*stack, *rows, *columns)
@@ -197,7 +224,7 @@ def _aligned(tensors: Sequence[Tensor]) -> tuple[tuple[str, ...], list[Array]]:
     return axes, [tensor.along(axes) for tensor in tensors]
 
 
-def _defined(array: Array) -> Array:
+def defined(array: Array) -> Array:
     return np.where(undefined(array), 0, array)
 
 

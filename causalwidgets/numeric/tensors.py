@@ -127,11 +127,16 @@ def mentions(node: Plain) -> Iterator[tuple[str | None, str | Plain | None]]:
             pending += [(item["variable"], None), *item["world"].items()]
 
 
+def free_of(node: Plain, earlier: Sequence[frozenset[str]]) -> frozenset[str]:
+    """A node's free symbols, given those of the nodes before it."""
+    own = frozenset(item for _, item in mentions(node) if isinstance(item, str))
+    return own.union(*(earlier[arg] for arg in node.get("args", ()))).difference(node.get("over", ()))
+
+
 def _free(plain: Plain) -> list[frozenset[str]]:
     free: list[frozenset[str]] = []
     for node in plain["nodes"]:
-        own = frozenset(item for _, item in mentions(node) if isinstance(item, str))
-        free.append(own.union(*(free[arg] for arg in node.get("args", ()))).difference(node.get("over", ())))
+        free.append(free_of(node, free))
     return free
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -15,6 +15,7 @@ from causalwidgets.numeric.contraction import Array, check_size
 from causalwidgets.numeric.data.frames import Frame, Frames, Source, some
 from causalwidgets.numeric.data.groups import Column, Groups, group
 from causalwidgets.numeric.data.levels import unite
+from causalwidgets.numeric.data.outcomes import Moments
 from causalwidgets.numeric.tensors import Label
 from causalwidgets.syntax.names import shown
 
@@ -30,6 +31,7 @@ class Counts:
     dropped: int  # those that were left out for a missing value
     dropped_count: float  # the same, by their weights
     missing: Mapping[str, int]  # the rows without a value, for each column that has some
+    moments: Moments  # of the variables that are only averaged
 
     @property
     def total(self) -> float:
@@ -39,7 +41,7 @@ class Counts:
         """The counts with an axis for each of these variables, summed over the others."""
         shape = [self.sizes[variable] for variable in variables]
         check_size(shape)
-        cells = _numbered([(self.codes[variable], self.sizes[variable]) for variable in variables], len(self.counts))
+        cells = numbered([(self.codes[variable], self.sizes[variable]) for variable in variables], len(self.counts))
         return np.bincount(cells, self.counts, prod(shape)).reshape(shape)
 
 
@@ -55,10 +57,12 @@ def tally(
     needed: Mapping[Source, Iterable[str]],
     weights: str | None = None,
     missing: str = "raise",
+    averaged: Collection[str] = (),
 ) -> Tallies:
     """Count the needed variables of each source, in one pass over its frame.
 
     `weights` names a column of counts. A row that counts zero fills no cell, but its values are levels.
+    Those of the needed variables that are `averaged` get moments in place of levels.
     """
     if not isinstance(missing, str) or missing not in ("raise", "drop"):
         raise CausalError(f'missing must be "raise" or "drop", not {missing!r}.')
@@ -72,7 +76,12 @@ def tally(
             frame.position(column)
         if weights is not None and weights in variables:
             raise CausalError(f"{shown(weights)} is a variable of the graph, so it cannot also hold the weights.")
-    groups = {source: group(frames[source], variables, weights) for source, variables in wanted.items()}
+    groups = {
+        source: group(
+            frames[source], [v for v in names if v not in averaged], weights, [v for v in names if v in averaged]
+        )
+        for source, names in wanted.items()
+    }
     kept = {source: _complete(frames[source], found, missing == "drop") for source, found in groups.items()}
     stored: dict[str, dict[str, list[Label]]] = {}
     for source, found in groups.items():
@@ -85,16 +94,22 @@ def tally(
     return Tallies(levels, {source: _counts(found, kept[source], levels, places) for source, found in groups.items()})
 
 
+def _absent(groups: Groups) -> dict[str, Array]:
+    """For each variable, the groups that have no value of it."""
+    levels = {variable: column.codes < 0 for variable, column in groups.columns.items()}
+    return levels | {variable: np.isnan(means) for variable, means in groups.moments.means.items()}
+
+
 def _gaps(groups: Groups) -> dict[str, int]:
-    found = {variable: int(groups.rows[column.codes < 0].sum()) for variable, column in groups.columns.items()}
+    found = {variable: int(groups.rows[absent].sum()) for variable, absent in _absent(groups).items()}
     return {variable: rows for variable, rows in found.items() if rows}
 
 
 def _complete(frame: Frame, groups: Groups, drop: bool) -> Array:
     """Which groups have no missing value."""
     kept = np.ones(len(groups.rows), bool)
-    for column in groups.columns.values():
-        kept &= column.codes >= 0
+    for absent in _absent(groups).values():
+        kept &= ~absent
     if not (kept.all() or (drop and kept.any())):
         gaps = some([f"{rows:,} in {shown(variable)}" for variable, rows in _gaps(groups).items()])
         lost = int(groups.rows[~kept].sum())
@@ -121,7 +136,7 @@ def _counts(
 
     codes = {variable: recoded(variable, column) for variable, column in groups.columns.items()}
     sizes = {variable: len(levels[variable]) for variable in codes}
-    numbers = _numbered([(codes[variable], sizes[variable]) for variable in codes], int(occupied.sum()))
+    numbers = numbered([(codes[variable], sizes[variable]) for variable in codes], int(occupied.sum()))
     _, first, cell = np.unique(numbers, return_index=True, return_inverse=True)  # an engine may part 0.0 and -0.0
     return Counts(
         sizes,
@@ -131,10 +146,11 @@ def _counts(
         int(groups.rows[~kept].sum()),
         float(groups.counts[~kept].sum()),
         _gaps(groups),
+        groups.moments.merged(occupied, cell, groups.counts[occupied]),
     )
 
 
-def _numbered(columns: Iterable[tuple[Array, int]], length: int) -> Array:
+def numbered(columns: Iterable[tuple[Array, int]], length: int) -> Array:
     """Numbers that order cells by their codes: their places in the flat table, unless those would overflow."""
     numbers, span = np.zeros(length, np.int64), 1
     for codes, size in columns:

@@ -8,12 +8,12 @@ from typing import Any
 
 import narwhals as nw
 import numpy as np
-import pandas as pd
 
 from causalwidgets.errors import CausalError
 from causalwidgets.numeric.contraction import Array, TooLargeError
-from causalwidgets.numeric.data.frames import Frame, Table
+from causalwidgets.numeric.data.frames import Frame
 from causalwidgets.numeric.data.levels import MAX_LEVELS, check_discrete, plain_value
+from causalwidgets.numeric.data.outcomes import Moments, Outcomes, collected, factorized
 from causalwidgets.numeric.tensors import Label
 from causalwidgets.syntax.names import shown
 
@@ -32,15 +32,17 @@ class Groups:
     columns: dict[str, Column]
     rows: Array  # how many are in each group
     counts: Array  # the sum of their weights
+    moments: Moments
 
 
-def group(frame: Frame, variables: Sequence[str], weights: str | None) -> Groups:
+def group(frame: Frame, variables: Sequence[str], weights: str | None, averaged: Sequence[str] = ()) -> Groups:
     """The groups of rows that agree on the variables. Rows with missing values have groups like any other."""
     keys = {f"key_{place}_": variable for place, variable in enumerate(variables)}
-    chosen = keys if weights is None else keys | {"weight": weights}
+    amounts = {f"outcome_{place}_": variable for place, variable in enumerate(averaged)}
+    chosen = keys | amounts | ({} if weights is None else {"weight": weights})
     table = frame.select(chosen) if chosen else frame.table
     schema = table.collect_schema()
-    for key, variable in keys.items():
+    for key, variable in (keys | amounts).items():
         if isinstance(schema[key], _NO_LEVELS):
             raise _unusable(frame, variable, type(schema[key]).__name__)
     sums = {"n_rows": nw.len()}
@@ -54,11 +56,14 @@ def group(frame: Frame, variables: Sequence[str], weights: str | None) -> Groups
         except ValueError as error:  # PyArrow will not round an integer past 2^53
             raise CausalError(f"Store the weights {shown(weights)} in {frame.name} as floats. {error}") from None
         sums |= {"total": weight.sum(), "least": weight.min(), "n_weights": weight.count()}
+    outcomes = Outcomes(frame, table, amounts, weights is not None)
+    table, by, sums = outcomes.table, [*keys, *outcomes.keys], sums | outcomes.sums
     try:
-        found = _collect(table.group_by(*keys).agg(**sums) if keys else table.select(**sums))
+        grouped = table.group_by(*by).agg(**sums) if by else table.select(**sums)
+        found = grouped if isinstance(grouped, nw.DataFrame) else collected(grouped, MAX_GROUPS + 1)
     except TypeError:
         # A pandas column of objects can hold lists, which its schema does not show.
-        for key, variable in keys.items():
+        for key, variable in (keys | amounts).items():
             if schema[key] == nw.Object:
                 raise _unusable(frame, variable, "object") from None
         raise
@@ -71,20 +76,12 @@ def group(frame: Frame, variables: Sequence[str], weights: str | None) -> Groups
             f"In {frame.name}, these {len(keys)} columns have more than {MAX_GROUPS:,} combinations of values, "
             "which is the limit for a lazy frame. Load the columns into memory, or merge some levels."
         )
-    return Groups(columns, rows, rows.astype(float) if weights is None else _weights(frame, weights, found, rows))
-
-
-def _collect(grouped: Table) -> nw.DataFrame[Any]:
-    if isinstance(grouped, nw.DataFrame):
-        return grouped
-    # DuckDB would otherwise need PyArrow.
-    return grouped.head(MAX_GROUPS + 1).collect("pandas" if grouped.implementation.is_duckdb() else None)
+    counts = rows.astype(float) if weights is None else _weights(frame, weights, found, rows)
+    return Groups(columns, rows, counts, outcomes.read(found, rows, counts))
 
 
 def _column(frame: Frame, variable: str, series: nw.Series[Any], rows: Array, weights: str | None) -> Column:
-    present = ~series.is_null()  # set apart first, since nulls would turn integers into floats
-    codes = np.full(len(series), -1, np.int32)
-    codes[present.to_numpy().astype(bool)], distinct = pd.factorize(series.filter(present).to_numpy())
+    codes, distinct = factorized(series)
     places: dict[Label, int] = {}
     merged = []
     for stored in distinct[: 5 * MAX_LEVELS]:  # enough to refuse the column by

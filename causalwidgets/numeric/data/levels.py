@@ -92,10 +92,10 @@ def unite(
     Values that mean the same are one level, as 1 in one frame and "1" in another. One frame's values are never merged.
     """
     _check_shared(variable, stored)
-    split = {key for values in stored.values() for key, count in Counter(map(_meaning, values)).items() if count > 1}
+    split = {key for values in stored.values() for key, count in Counter(map(meaning, values)).items() if count > 1}
     forms: dict[Label, list[Label]] = {}
     for value in dict.fromkeys(value for values in stored.values() for value in values):
-        forms.setdefault(value if _meaning(value) in split else _meaning(value), []).append(value)
+        forms.setdefault(value if meaning(value) in split else meaning(value), []).append(value)
     levels = sorted(forms, key=_order)
     numeric = not split and not any(isinstance(level, str) for level in levels)
     numeric = numeric and not any(_PADDED.match(str(forms[level][0])) for level in levels)
@@ -110,7 +110,7 @@ def unite(
     return tuple(taken.get(place, label) for place, label in enumerate(labels)), places
 
 
-def _meaning(value: Label) -> Label:
+def meaning(value: Label) -> Label:
     """The number that a string spells, if it spells one."""
     if not isinstance(value, str):
         return value
@@ -122,15 +122,15 @@ def _meaning(value: Label) -> Label:
 
 def _order(value: Label) -> tuple[bool, Label, bool, str]:
     """Numbers by size, and then words."""
-    meaning = _meaning(value)
-    return isinstance(meaning, str), meaning, isinstance(value, str), str(value)
+    meant = meaning(value)
+    return isinstance(meant, str), meant, isinstance(value, str), str(value)
 
 
 def _check_shared(variable: str, stored: Mapping[str, Sequence[Label]]) -> None:
     """Refuse frames that code a variable in ways that cannot be paired, such as "no"/"yes" and 0/1."""
-    meanings = {name: set(map(_meaning, values)) for name, values in stored.items()}
+    meanings = {name: set(map(meaning, values)) for name, values in stored.items()}
     for (first, ours), (second, theirs) in combinations(meanings.items(), 2):
-        words = [any(isinstance(meaning, str) for meaning in side) for side in (ours, theirs)]
+        words = [any(isinstance(meant, str) for meant in side) for side in (ours, theirs)]
         # An experiment may have a single arm, or doses of its own, that no other source has.
         apart = ours.isdisjoint(theirs) and any(words) and (not all(words) or min(len(ours), len(theirs)) > 1)
         unclear = len(ours) + len(theirs) < len(stored[first]) + len(stored[second])
@@ -145,7 +145,7 @@ def _stated(answer: Answer, variable: str) -> list[Value]:
 
 
 def _match(answer: Answer, variable: str, constant: Label, labels: Sequence[Label]) -> int:
-    found = [label for label in labels if _meaning(label) == _meaning(constant)]
+    found = [label for label in labels if meaning(label) == meaning(constant)]
     if constant in found and all(isinstance(label, str) for label in found):
         found = [constant]
     if len(found) == 1:
