@@ -1,14 +1,19 @@
 """Front-door and mediation terms: what is recognised has the true value, and is learned from continuous data."""
 
 import random
+from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.special import expit
+from sklearn.dummy import DummyClassifier, DummyRegressor
 from strategies import observed, random_counterfactual, random_effect, random_graph
 
 import causalwidgets as cw
 from causalwidgets.expr.formula import Formula
 from causalwidgets.identify.shortcuts import FrontDoor
+from causalwidgets.numeric.estimation.learned import adjustment
 from causalwidgets.numeric.estimation.learned.patterns import recognise
 
 
@@ -68,12 +73,6 @@ def check(model, answer, summand, estimator, sample=None):
         assert (sample or Exact(model)).value(estimator, at) == pytest.approx(model.value(question, at), abs=1e-9)
 
 
-def crosses(answer, summand):
-    """Whether the term's formula reads a variable whose name marks it as a mediator."""
-    formula = summand.node and Formula(summand.node, answer.problem.scope).to_dict()
-    return formula and any(name[0] == "M" for name in formula["symbols"].values())
-
-
 MEDIATORS = ["X -> M -> Y", "X -> {M M2} -> Y", "X -> M -> M2 -> Y", "X -> {M M2} -> Y; M -> M2; M <-> M2"]
 COVARIATES = ["", "W -> X", "W -> M", "W -> Y", "W -> {X M}", "W -> {X Y}", "W -> {M Y}", "W -> {X M Y}"]
 COVARIATES += ["A -> {X M}; B -> {M Y}; C -> {X Y}", "W -> {M Y}; W <-> X"]
@@ -85,19 +84,24 @@ MEDIATION = ["E[Y[X=1, M=M[X=0]]]", "NDE(X -> Y)", "NIE(X -> Y)", "PIE(X -> Y)",
 @pytest.mark.parametrize(("rest", "queries"), [("X <-> Y", FRONT_DOOR), ("X -> Y", MEDIATION)])
 def test_the_usual_cases_are_recognised_and_right(mediators, rest, queries):
     for covariates in COVARIATES:
-        if "W <-> X" in covariates and "<->" in rest:
-            covariates = "W -> {X M Y}; W <-> X; W <-> Y"  # noqa: PLW2901
         graph = f"{mediators}; {rest}; {covariates}"
         model = cw.Model.random(graph, sizes={"X": 3})
         sample = Exact(model)
         stratified = [queries[0].replace("ATE(X -> Y)", "E[Y[X=1]]")[:-1] + " | W=1]"] if "W" in covariates else []
         for query in queries + stratified:
-            found = [term for term in terms(graph, query) if crosses(*term)]
-            assert found or not cw.identify(graph, query).identifiable, (graph, query)
+            found = [term for term in terms(graph, query) if term[1].node]
+            assert any(recognise(*term) for term in found) or not cw.identify(graph, query).identifiable
             for term in found:
-                estimator = recognise(*term)
-                assert estimator, (graph, query)
-                check(model, *term, estimator, sample)
+                if estimator := recognise(*term):
+                    check(model, *term, estimator, sample)
+                else:
+                    assert adjustment.recognise(*term), (graph, query)
+
+
+def test_a_mediator_that_the_treatment_does_not_move():
+    graph = "W -> {X M Y}; {X M} -> Y"
+    (term,) = terms(graph, "E[Y[X=1, M=M[X=0]] | X=0]")
+    check(cw.Model.random(graph), *term, recognise(*term))
 
 
 def random_query(rng, graph):
@@ -124,9 +128,9 @@ def random_query(rng, graph):
     )
 
 
-def test_whatever_is_recognised_has_the_true_value(count=3000):
+def test_whatever_is_recognised_has_the_true_value():
     rng, kinds = random.Random(0), []
-    for seed in range(count):
+    for seed in range(3000):
         graph = random_graph(rng, rng.randint(4, 6), arrows=0.55, arcs=rng.choice([0.1, 0.25]))
         try:
             found = terms(graph, random_query(rng, graph))
@@ -135,7 +139,9 @@ def test_whatever_is_recognised_has_the_true_value(count=3000):
         for answer, summand in found:
             if estimator := recognise(answer, summand):
                 check(cw.Model.random(graph, seed), answer, summand, estimator)
-                kinds.append((estimator.direct is None, estimator.mediated is None, estimator.seen is None))
+                kinds += [(estimator.direct is None, estimator.mediated is None, estimator.seen is None)] * bool(
+                    estimator.mediators
+                )
             elif isinstance(route := summand.solution.route, FrontDoor) and not summand.solution.equalities.pairs:
                 assert route.effect.treatments.bit_count() > 1 or summand.solution.asked.given, (graph, answer.question)
     assert len(kinds) > 150
@@ -180,3 +186,86 @@ def test_scores_survive_wrong_regressions(rest, query):
     for wrong in ({"outcome", "outer"}, {"early", "late"}, {"late", "outer"}):
         check(model, *term, estimator, Exact(model, lambda *fit, wrong=wrong: nuisance(*fit) in wrong))
     assert Exact(model, lambda *_: True).value(estimator, {}) != pytest.approx(model.value(query), abs=1e-3)
+
+
+GRAPHS = {
+    "front door": "{A B} -> {X M N Y}; X -> {M N} -> Y; M -> N; X <-> Y",
+    "mediation": "{A B} -> {X M N Y}; X -> {M N} -> Y; M -> N; X -> Y",
+}
+
+
+def simulate(kind, n, seed):
+    """Rows, and their outcome as a function of the levels that it and the mediators respond to."""
+    rng = np.random.default_rng(seed)
+    (a, b), (u, e, f, g) = rng.uniform(-2, 2, (2, n)), rng.normal(size=(4, n))
+    hidden = u * (kind == "front door")
+    x = 1 * (rng.random(n) < expit(np.sin(1.5 * a) + 0.4 * b**2 - 0.5 + hidden))
+
+    def mediators(level):
+        m = level * (0.6 + 0.2 * a) + 0.5 * np.cos(b) + e
+        return m, 0.4 * level + 0.5 * np.tanh(m) + 0.3 * a + f
+
+    def outcome(direct, mediated):
+        m, n = mediators(mediated)
+        own = 1.5 * u + 0.8 * u * m if kind == "front door" else direct * (1 + 0.5 * m + 0.5 * np.sin(1.5 * a))
+        return own + m + 0.25 * m**2 + np.sin(n) + np.sin(1.5 * a) + 0.5 * b**2 + g
+
+    m, n = mediators(x)
+    return pd.DataFrame({"A": a, "B": b, "X": x, "M": m, "N": n, "Y": outcome(x, x)}), outcome
+
+
+@cache
+def truths(kind):
+    rows, y = simulate(kind, 500_000, 0)
+    treated = rows.X.to_numpy() == 1
+    effect, direct = y(1, 1) - y(0, 0), y(1, 0) - y(0, 0)
+    if kind == "front door":
+        return {"ATE(X -> Y)": effect.mean(), "ETT(X -> Y)": effect[treated].mean()}
+    return {
+        "NDE(X -> Y)": direct.mean(),
+        "NIE(X -> Y)": (effect - direct).mean(),
+        "PIE(X -> Y)": (y(0, 1) - y(0, 0)).mean(),
+        "DE(X -> Y)": direct[~treated].mean(),
+    }
+
+
+@pytest.mark.parametrize("kind", GRAPHS)
+def test_continuous_mediators_and_covariates(kind):
+    rows, _ = simulate(kind, 5000, 1)
+    for query, truth in truths(kind).items():
+        estimate = cw.identify(GRAPHS[kind], query).estimate(rows)
+        low, high = estimate.interval
+        assert high - low < 0.4
+        assert abs(estimate.value - truth) < 0.75 * (high - low), query
+
+
+@pytest.mark.parametrize(("kind", "query"), [("front door", "ETT(X -> Y)"), ("mediation", "NDE(X -> Y)")])
+def test_one_useless_learner_leaves_the_estimate_right(kind, query):
+    rows, result, truth = simulate(kind, 6000, 2)[0], cw.identify(GRAPHS[kind], query), truths(kind)[query]
+    useless = {"regressor": DummyRegressor(), "classifier": DummyClassifier()}
+    both = abs(result.estimate(rows, **useless).value - truth)
+    for name, learner in useless.items():
+        assert abs(result.estimate(rows, **{name: learner}).value - truth) < min(0.2, both / 3)
+
+
+@pytest.mark.parametrize(("kind", "query"), [("front door", "ATE(X -> Y)"), ("mediation", "NDE(X -> Y)")])
+def test_intervals_cover(kind, query):
+    result, truth = cw.identify(GRAPHS[kind], query), truths(kind)[query]
+    intervals = [result.estimate(simulate(kind, 600, seed)[0]).interval for seed in range(1, 16)]
+    assert sum(low < truth < high for low, high in intervals) >= 12
+
+
+@pytest.mark.parametrize(
+    ("rest", "query"),
+    [("X <-> Y", "P(Y | do(X), Z=1)"), ("X <-> Y", "P(Y[X='a']=1 | X)"), ("X -> Y", "P(Y[X='b', M=M[X='c']] | Z)")],
+)
+def test_probabilities_evidence_and_named_levels(rest, query):
+    """The mediator and the covariate are states with jitter, so that a discrete model knows the truth."""
+    graph = f"X -> M -> Y; {{W Z}} -> {{X M Y}}; {rest}"
+    model = cw.Model.random(graph, levels={"X": ["a", "b", "c"]})
+    rows = model.sample(6000, seed=0)
+    rows[["M", "W"]] += np.random.default_rng(0).uniform(0, 0.5, (len(rows), 2))
+    found = cw.identify(graph, query).estimate(rows).rows
+    assert len(found) >= 3
+    for at, value, low, high in found:
+        assert abs(value - model.value(query, at)) < 0.9 * (high - low) < 0.25

@@ -42,14 +42,14 @@ def recognise(answer: Answer, summand: Summand) -> Mediation | None:
     if levels is None or stratum & later:
         return None
     covariates = used & ~(later | outcomes) | stratum
-    for mediated in levels:
+    for mediated in dict.fromkeys([*levels, seen]):  # where the treatment moves no mediator, there need be none
         others = sum(children for slot, children in levels.items() if slot != mediated)
         candidates = used & later & graph.ancestors(outcomes) & ~(x | outcomes | graph.descendants(others))
         mediators = _unconfounded(graph, x, outcomes, candidates, covariates, mediated == seen)
         unmediated = graph.ancestors(outcomes, ~(mediators | x))
         reaching = [slot for slot, children in levels.items() if children & unmediated]
         direct = reaching[0] if reaching else seen
-        if len(reaching) > 1 or direct == mediated or not mediators:
+        if len(reaching) > 1 or direct == mediated:
             continue
         if direct == seen or not connected(graph, x, covariates, -1, x | mediators) & outcomes:
             names = graph.named(mediators), graph.named(covariates & ~stratum)
