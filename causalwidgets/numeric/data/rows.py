@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import narwhals as nw
@@ -14,9 +14,9 @@ from causalwidgets.identify.answer import Answer
 from causalwidgets.numeric.contraction import Array, TooLargeError
 from causalwidgets.numeric.data.counts import _complete, _gaps, tally
 from causalwidgets.numeric.data.frames import Frame, Frames, Source
-from causalwidgets.numeric.data.groups import _NO_LEVELS, Column, Groups, _column, _unusable, group
+from causalwidgets.numeric.data.groups import _NO_LEVELS, Column, _column, _unusable, group
 from causalwidgets.numeric.data.levels import ContinuousError, unite
-from causalwidgets.numeric.data.outcomes import Moments, collected
+from causalwidgets.numeric.data.outcomes import collected
 from causalwidgets.numeric.tensors import Label
 from causalwidgets.syntax.names import shown
 
@@ -82,8 +82,7 @@ class _Reading:
             raise CausalError(f"{shown(weights)} is a variable of the graph, so it cannot also hold the weights.")
         keys = {f"key_{place}_": variable for place, variable in enumerate(variables)}
         table = _collect(frame, keys if weights is None else keys | {"weight": weights})
-        if weights is not None or not len(table):
-            group(frame, (), weights)  # refuses bad weights, and a frame with no rows
+        whole = group(frame, (), weights)  # refuses bad weights, and a frame with no rows
         ones = np.ones(len(table), np.int64)
         self.frame = frame
         self.measured: dict[str, Array] = {}
@@ -91,7 +90,7 @@ class _Reading:
         self.categorical = {keys[key] for key in keys if isinstance(table[key].dtype, nw.Categorical | nw.Enum)}
         columns = {variable: self._read(variable, table[key], ones, weights) for key, variable in keys.items()}
         counts = (ones if weights is None else table["weight"].to_numpy()).astype(float)
-        self.groups = Groups(columns, ones, counts, Moments({}, {}, {}, {}))
+        self.groups = replace(whole, columns=columns, rows=ones, counts=counts)
         self.complete = _complete(frame, self.groups, drop)
 
     def _read(self, variable: str, series: nw.Series[Any], ones: Array, weights: str | None) -> Column:

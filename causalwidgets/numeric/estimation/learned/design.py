@@ -19,6 +19,7 @@ _RAMPS = 14  # the most knots in a variable
 _KNOTS = 100  # about how many all variables share
 _FEW_PAIRS = 15  # up to so many, each product has its own penalty, and products may curve
 _PRODUCTS = 300
+_BINS = 255
 _ROOM = 200_000_000  # cells of the expanded matrix
 
 
@@ -65,6 +66,19 @@ class Design:
     def plain(self) -> Array:
         """Numbers as they are and categories one-hot, in the order of the variables' names."""
         return np.column_stack([(f.values if f.ordered else f.one_hot())[f.like] for f in self._features]).astype(float)
+
+    @cached_property
+    def binned(self) -> Array:
+        """The plain matrix by quantile, which is all that trees use. They are slow to find weighted ones."""
+        blocks = []
+        for feature in self._features:
+            if feature.ordered:
+                edges = np.unique(np.quantile(feature.values, np.arange(1, _BINS) / _BINS, method="lower"))
+                edges = feature.distinct if len(feature.distinct) <= _BINS else edges
+                blocks.append(np.searchsorted(edges, feature.values).astype(np.float32)[feature.like])
+            else:
+                blocks.append(feature.one_hot()[feature.like])
+        return np.column_stack(blocks)
 
     @cached_property
     def basis(self) -> Basis:

@@ -128,8 +128,6 @@ def _row(
     variance = sum(float(samples[source].weights @ influence**2) for source, influence in influences.items())
     margin = NormalDist().inv_cdf((1 + LEVEL) / 2) * sqrt(variance)
     found = np.array([value, value - margin, value + margin])
-    if not np.isfinite(found).all():
-        raise CausalError("The outcome's values are too large to square. Rescale the column.")
     if all(term.probability for term in terms):
         found = found.clip(-sum(term.sign < 0 for term in terms), sum(term.sign > 0 for term in terms))
     return Row(at, *map(float, found))
@@ -168,11 +166,12 @@ def _dropped(samples: Mapping[Source, Sample]) -> Iterator[str]:
     for sample in samples.values():
         if count := sample.rows.dropped:
             gaps = some([f"{rows:,} in {shown(variable)}" for variable, rows in sample.rows.missing.items()])
-            yield f"{count:,} {agree(count, 'row', 'rows')} of {sample.rows.name} had missing values ({gaps}) and {agree(count, 'was', 'were')} left out."
+            yield f"Left out of {sample.rows.name}: {count:,} {agree(count, 'row', 'rows')} with missing values, {gaps}."
 
 
 def _method(samples: Mapping[Source, Sample], learners: Learners) -> str:
     rows = listed([f"{sample.weights.sum():,.0f} rows of {sample.rows.name}" for sample in samples.values()])
     folds = listed([str(count) for count in sorted({sample.fold_count for sample in samples.values()})], "or")
     how = f"Doubly robust estimate with {listed(list(learners.used))}, cross-fitted in {folds} folds"
-    return f"{how if learners.used else 'Sample means'}, from {rows}. The {LEVEL:.0%} interval is from the influence function."
+    how = how if learners.used else "Sample means"
+    return f"{how}, from {rows}. The {LEVEL:.0%} interval is from the influence function."

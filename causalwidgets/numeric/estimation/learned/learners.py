@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from causalwidgets.errors import CausalError
 from causalwidgets.numeric.contraction import Array
 from causalwidgets.numeric.estimation.fit import Options
 from causalwidgets.numeric.estimation.learned.design import Design
-from causalwidgets.numeric.estimation.learned.jumps import inside
 from causalwidgets.numeric.estimation.learned.splines import coefficients, with_jumps
 
 Predictor = Callable[[Design], Array]
@@ -29,7 +29,7 @@ class Learners:
         self._regressor = self._prepared(options.regressor, "regressor", "predict")
         self._classifier = self._prepared(options.classifier, "classifier", "predict_proba")
 
-    def fit(self, design: Design, rows: Array, target: Array, weights: Array, binary: bool) -> Predictor:
+    def fit(self, design: Design, rows: Array, target: Array, weights: Array, binary: bool, copies: bool) -> Predictor:
         """Learn the target's mean from the rows of a mask. `target` and `weights` have those rows only."""
         if not design.width or target.min() == target.max():
             mean = np.average(target, weights=weights)
@@ -37,6 +37,8 @@ class Learners:
         self._on_fit()
         estimator = self._classifier if binary else self._regressor
         if estimator is None:
+            if copies:  # they tell no more about the curve's shape than one row does
+                weights = weights * weights.sum() / (weights @ weights)
             predict = self._default(design, np.flatnonzero(rows), target, weights, binary)
         else:
             self.used[type(_last_step(estimator)[1]).__name__] = None
@@ -54,46 +56,46 @@ class Learners:
         """Penalised splines, with a few jumps or, where the rows are many, boosted trees for what they leave."""
         order = np.random.default_rng(self._seed).permutation(len(rows))
         rows, target, weights = rows[order], target[order], weights[order]
-        weights = weights * weights.sum() / (weights @ weights)  # a row's copies tell no more about the curve's shape
         centre, scale = (0.0, 1.0) if binary else (target.mean(), target.std())
         target = (target - centre) / scale
         low, high = target.min() - np.ptp(target), target.max() + np.ptp(target)
-        matrix, groups = design.basis
-        if len(rows) < BOOSTED_FROM:
-            beta, regions = with_jumps(matrix[rows], groups, design.plain[rows], target, weights, binary)
-        else:
-            beta, regions = coefficients(matrix, groups, rows, target, weights, binary), []
-        beta, heights = np.split(beta.astype(np.float32), [len(groups)])
         self.used["penalised splines"] = None
-        trees = None
-        if len(rows) >= BOOSTED_FROM:
-            from sklearn.ensemble import HistGradientBoostingRegressor
+        if len(rows) < BOOSTED_FROM:
+            matrix, groups = design.basis
+            curve = with_jumps(matrix[rows], groups, design.plain[rows], target, weights, binary)
+            link: Predictor = lambda asked: curve(asked.basis.matrix, asked.plain)  # noqa: E731
+        else:
+            link = self._boosted(design, rows, target, weights, binary)
+        return lambda asked: expit(link(asked)) if binary else centre + scale * np.clip(link(asked), low, high)
 
-            rows, target, weights = rows[:_BOOSTED_ON], target[:_BOOSTED_ON], weights[:_BOOSTED_ON]
-            fitted = (matrix @ beta)[rows].astype(float)
-            fitted = expit(fitted) if binary else fitted
-            # For a binary target this is one Newton step in the log odds.
-            spread = np.maximum(fitted * (1 - fitted), 0.01) if binary else np.ones(len(rows))
-            trees = HistGradientBoostingRegressor(
-                learning_rate=0.2,
-                max_leaf_nodes=16,
-                min_samples_leaf=50,
-                l2_regularization=10,
-                early_stopping=True,
-                n_iter_no_change=4,
-                random_state=self._seed,
-            )
-            weights = weights * spread
-            trees.fit(design.plain[rows], (target - fitted) / spread, weights if np.ptp(weights) else None)
-            self.used["boosted trees"] = None
+    def _boosted(self, design: Design, rows: Array, target: Array, weights: Array, binary: bool) -> Predictor:
+        from sklearn.ensemble import HistGradientBoostingRegressor
 
-        def predict(asked: Design) -> Array:
-            found = (asked.basis.matrix @ beta).astype(float) + (0 if trees is None else trees.predict(asked.plain))
-            for region, height in zip(regions, heights, strict=True):
-                found += height * inside(region, asked.plain)
-            return np.asarray(expit(found) if binary else centre + scale * np.clip(found, low, high))
+        self.used["boosted trees"] = None
+        beta = coefficients(*design.basis, rows, target, weights, binary).astype(np.float32)
+        rows, target, weights = rows[:_BOOSTED_ON], target[:_BOOSTED_ON], weights[:_BOOSTED_ON]
+        fitted = (design.basis.matrix @ beta)[rows].astype(float)
+        fitted = expit(fitted) if binary else fitted
+        # For a binary target the trees take one Newton step in the log odds.
+        spread = np.maximum(fitted * (1 - fitted), 0.01) if binary else np.ones(len(rows))
+        weights = weights * spread
+        trees = HistGradientBoostingRegressor(
+            learning_rate=0.2,
+            max_leaf_nodes=16,
+            min_samples_leaf=50,
+            l2_regularization=10,
+            early_stopping=True,
+            n_iter_no_change=4,
+            random_state=self._seed,
+        )
+        with threadpool_limits(1, "openmp"):  # its threads stall each other on a busy machine
+            trees.fit(design.binned[rows], (target - fitted) / spread, weights if np.ptp(weights) else None)
 
-        return predict
+        def link(asked: Design) -> Array:
+            with threadpool_limits(1, "openmp"):
+                return np.asarray(asked.basis.matrix @ beta + trees.predict(asked.binned))
+
+        return link
 
     def _prepared(self, estimator: Any, kind: str, method: str) -> Any:
         """A seeded copy of the user's estimator."""

@@ -11,11 +11,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from causalwidgets.errors import CausalError
 from causalwidgets.expr.scope import Scope
 from causalwidgets.numeric.contraction import Array
 from causalwidgets.numeric.data.rows import Rows
 from causalwidgets.numeric.estimation.fit import EmptyStratumError
 from causalwidgets.numeric.estimation.learned.design import Design
+from causalwidgets.numeric.estimation.learned.folds import deal
 from causalwidgets.numeric.estimation.learned.learners import Learners, Predictor
 from causalwidgets.numeric.estimation.learned.overlap import Overlap, floor, measure
 from causalwidgets.numeric.tensors import Label, amounts
@@ -24,8 +26,8 @@ from causalwidgets.variables import Symbol
 
 ByFold = Callable[[int], Array]  # a value for every row, from models that never saw this fold
 Setting = Mapping[str, Label]  # variables, each with a level
+_LARGEST = 1e100  # of an outcome, so that sums of its squares stay finite
 FEWEST = 10  # rows that a regression is fitted to
-_FOLDS, _FOLDS_IF_MANY, _MANY = 5, 3, 20_000
 
 
 class Scores(NamedTuple):
@@ -54,11 +56,9 @@ class Sample:
     """Every regression uses the same folds, and none is fitted twice."""
 
     def __init__(self, rows: Rows, learners: Learners, seed: int) -> None:
-        self.rows = rows
-        self.n = len(rows.weights)
-        self.weights = rows.weights
-        self.fold_count = _FOLDS if self.n < _MANY else _FOLDS_IF_MANY
-        self.folds = np.random.default_rng(seed).permutation(self.n) % self.fold_count
+        self.rows, self.folds, self.fold_count, self._copies = deal(rows, seed)
+        self.weights = self.rows.weights
+        self.n = len(self.weights)
         self.overlaps: dict[Hashable, Overlap] = {}
         self._learners = learners
         self._designs: dict[Hashable, Design] = {}
@@ -86,9 +86,13 @@ class Sample:
 
     def numbers(self, variable: str) -> Array:
         if variable in self.rows.measured:
-            return self.rows.measured[variable]
-        column = self.rows.coded[variable]
-        return np.asarray(amounts(variable, column.levels).astype(float)[column.codes])
+            values = self.rows.measured[variable]
+        else:
+            column = self.rows.coded[variable]
+            values = amounts(variable, column.levels).astype(float)[column.codes]
+        if np.abs(values).max() > _LARGEST:
+            raise CausalError(f"The values of {shown(variable)} are too large, past {_LARGEST:g}. Rescale the column.")
+        return values
 
     def mean(
         self, target: Array | ByFold, features: Sequence[str], among: Array | None = None, at: Setting | None = None
@@ -118,7 +122,9 @@ class Sample:
             values = 1 - values if flipped else values + 0.0
             key = seen, binary, _digest(training), _digest(values)
             if key not in self._models:
-                self._models[key] = self._learners.fit(seen, training, values, self.weights[training], binary)
+                self._models[key] = self._learners.fit(
+                    seen, training, values, self.weights[training], binary, self._copies
+                )
             found = self._models[key](asked)
             return 1 - found if flipped else found
 

@@ -5,6 +5,7 @@ The penalties follow MacKay's fixed point, as in Wood and Fasiolo's generalised 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,8 +33,11 @@ class _Tuned(NamedTuple):
 
 def with_jumps(
     matrix: Array, groups: Array, plain: Array, target: Array, weights: Array, binary: bool
-) -> tuple[Array, list[Region]]:
-    """Fit all rows, adding a column for each jump that they prove. The jumps' coefficients come last."""
+) -> Callable[[Array, Array], Array]:
+    """Fit all rows, adding a column for each jump that they prove.
+
+    The result takes other rows of the two matrices to their means or log odds.
+    """
     matrix, search = matrix.astype(float), Search(plain)
     regions: list[Region] = []
     while True:
@@ -44,9 +48,17 @@ def with_jumps(
         residuals = weights * (target - fitted) / np.sqrt(max(noise, 1e-6))
         region = search.best(residuals, curvatures, explained) if len(regions) < _JUMPS else None
         if region is None:
-            return beta, regions
+            break
         regions.append(region)
         matrix, groups = np.column_stack([matrix, inside(region, plain)]), np.append(groups, groups[-1] + 1)
+
+    def predict(matrix: Array, plain: Array) -> Array:
+        matrix = np.column_stack([matrix, *(inside(region, plain) for region in regions)])[:, live].astype(float)
+        # A chance is averaged over the fit's uncertainty, or a few rows in a tail would get huge weights.
+        doubt = ((matrix @ inverse.T) ** 2).sum(1) if binary else 0
+        return np.asarray(matrix @ beta[live] / np.sqrt(1 + np.pi / 8 * doubt))
+
+    return predict
 
 
 def coefficients(matrix: Array, groups: Array, rows: Array, target: Array, weights: Array, binary: bool) -> Array:
