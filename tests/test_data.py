@@ -301,3 +301,33 @@ def test_a_pandas_index_and_other_columns_do_not_matter():
     before = data.copy()
     assert tally(ask(), data, XY).sources[()].table("XY").tolist() == [[1], [1]]
     pd.testing.assert_frame_equal(data, before)
+
+
+@pytest.mark.parametrize("weights", [None, "n"])
+@pytest.mark.parametrize("kind", ["far", "whole", "few", "truths", "text"])
+def test_an_averaged_column_gives_moments(frame, kind, weights):
+    random = np.random.default_rng(0)
+    x, n, noise = random.integers(0, 2, 600), random.integers(0, 3, 600), random.normal(size=600)
+    y = {"far": 1e9 + noise, "whole": (noise * 1e4).astype(int), "truths": noise > 0}.get(kind, noise.astype(int))
+    found = tally(ask(), frame(X=x, Y=y.astype(str) if kind == "text" else y, n=n), XY, weights, averaged="Y")
+    moments, counts, y = found.sources[()].moments, n if weights else np.ones(600, int), y.astype(float)
+    cells = [np.repeat(y[x == level], counts[x == level]) for level in (0, 1)]
+    assert "Y" not in found.levels
+    assert moments.means["Y"] == pytest.approx([cell.mean() for cell in cells], abs=1e-6, rel=0)
+    assert moments.scatter["Y", "Y"] == pytest.approx([cell.var() * len(cell) for cell in cells])
+
+
+def test_missing_and_infinite_outcomes_are_counted(frame):
+    data = frame(X=[0, 0, 0, 1, 1], Y=[0.5, None, 1.5, NAN, 4.0])
+    with pytest.raises(CausalError, match="2 in Y"):
+        tally(ask(), data, XY, averaged="Y")
+    counts = tally(ask(), data, XY, missing="drop", averaged="Y").sources[()]
+    assert (counts.dropped, counts.moments.means["Y"].tolist(), counts.moments.extremes["Y"]) == (2, [1, 4], (0.5, 4))
+    with pytest.raises(CausalError, match="has 2 infinite values"):
+        tally(ask(), frame(X=[0, 0, 1], Y=[np.inf, -np.inf, 1]), XY, missing="drop", averaged="Y")
+    with pytest.raises(CausalError, match="A mean needs numbers, and Y takes the value 'ill'"):
+        tally(ask(), frame(X=[0, 1], Y=["1", "ill"]), XY, averaged="Y")
+    with pytest.raises(CausalError, match="2 in Y"):
+        tally(ask(), frame(X=[0, 1], Y=pa.array([None, None], pa.float64())), XY, averaged="Y")
+    with pytest.raises(CausalError, match="no rows"):
+        tally(ask(), frame(X=pa.array([], pa.int8()), Y=pa.array([], pa.float64())), XY, averaged="Y")

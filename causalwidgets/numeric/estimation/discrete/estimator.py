@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import sqrt
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -137,14 +138,14 @@ class _Estimate:
             )
         return found
 
-    def _placed(self, where: tuple[object, ...], weights: Array) -> Tensor:
+    def _placed(self, where: tuple[Any, ...], weights: Array) -> Tensor:
         """Weights for one row's entries, as a table over all the value's entries."""
         value = self._evaluation.value
         table: Array = np.zeros(value.array.shape)
         table[where] = weights
         return Tensor(value.axes, table)
 
-    def _numbers(self, where: tuple[object, ...], weights: Array) -> tuple[float, float, float]:
+    def _numbers(self, where: tuple[Any, ...], weights: Array) -> tuple[float, float, float]:
         """The value and its interval. The weights can be taken as fixed, since all that they average is equal."""
         if self._spare:
             self._remark(weights)

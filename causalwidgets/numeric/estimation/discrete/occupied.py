@@ -71,7 +71,8 @@ def bundled(plain: Plain, tallies: Tallies, sources: Mapping[frozenset[str], Sou
             args.append((yield arg, frozenset(pair for pair in names.items() if pair[0] in old.free[arg])))  # noqa: PERF401
         return draft.add(moved(node, args))
 
-    return draft.finished(fold((places[plain["root"]], frozenset()), visit), variables), bundles
+    start: _Use = places[plain["root"]], frozenset()
+    return draft.finished(fold(start, visit), variables), bundles
 
 
 def _factors(draft: Draft, start: int, symbols: frozenset[str]) -> Iterator[Plain]:
