@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,8 @@ MAX_COLUMNS, MAX_CELLS = 1500, 100_000_000  # of the plain matrix
 _FEW_LEVELS = 16  # up to so many numbers, each may have an effect of its own
 _RAMPS = 14  # the most knots in a variable
 _KNOTS = 100  # about how many all variables share
-_FEW_PAIRS = 15  # up to so many, each product has its own penalty, and products may curve
-_PRODUCTS = 300
+_FEW = 6  # up to so many variables, each pair's product has its own penalty, and may curve
+_PRODUCTS, _CURVED_PRODUCTS = 300, 110  # the most columns
 _BINS = 255
 _ROOM = 200_000_000  # cells of the expanded matrix
 
@@ -85,7 +86,8 @@ class Design:
         room = _ROOM // self.n - self.width
         curved = sum(f.ordered and len(f.distinct) > _FEW_LEVELS for f in self._features)
         knots = min(max(_KNOTS // max(curved, 1), 4), _RAMPS, room // (2 * max(curved, 1)))
-        lines, groups, factors = [], [], []  # the straight terms share a penalty
+        lines, groups = [], []  # the straight terms share a penalty
+        factors: list[tuple[Array, Array | None]] = []
         for feature in self._features:
             if len(feature.distinct) > 2 and not feature.ordered:
                 block = feature.one_hot()
@@ -97,7 +99,7 @@ class Design:
             lines.append(line[feature.like])
             if len(feature.distinct) > _FEW_LEVELS:
                 groups += [_ramps(line, knots)[feature.like]] if knots > 0 else []
-                bend = _standard(np.minimum(line**2, 6))[feature.like]
+                bend = _bends(line)[feature.like] if len(self._features) <= _FEW else None
             elif 2 < len(feature.distinct) <= room // len(self._features):
                 groups.append(feature.one_hot()[feature.like])
             factors.append((line[feature.like], bend))
@@ -129,6 +131,13 @@ def _ramps(line: Array, knots: int) -> Array:
     return np.asarray(block - line * (line.T @ block / len(line)))
 
 
+def _bends(line: Array) -> Array:
+    """Curves to multiply by another variable's: a bowl, and then ever finer and fainter waves over the ranks."""
+    ranks = np.searchsorted(np.sort(line[:, 0]), line) / len(line)
+    waves = np.arange(1, 5)
+    return np.hstack([_standard(np.minimum(line**2, 6)) / 2, np.cos(np.pi * waves * ranks) * 1.5 / waves], dtype="f4")
+
+
 def _products(factors: Sequence[tuple[Array, Array | None]], most: int) -> list[Array]:
     """The interactions of each pair of variables, as far as there is room."""
     widths = [line.shape[1] for line, _ in factors]
@@ -137,10 +146,12 @@ def _products(factors: Sequence[tuple[Array, Array | None]], most: int) -> list[
         return []
     pairs = list(combinations(factors, 2))
     straight = [_times(a, b) for (a, _), (b, _) in pairs]
-    if len(pairs) > _FEW_PAIRS:
+    if len(factors) > _FEW:
         return [np.hstack(straight)]
-    if 4 * count > most:
+    depth = isqrt(min(most, _CURVED_PRODUCTS) // count) - 1
+    if depth < 1:
         return straight
+    pairs = list(combinations([(line, None if bend is None else bend[:, :depth]) for line, bend in factors], 2))
     curved = [
         [_times(u, v) for u, v in ((a, bend_b), (bend_a, b), (bend_a, bend_b)) if u is not None and v is not None]
         for (a, bend_a), (b, bend_b) in pairs

@@ -9,7 +9,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 from causalwidgets.bits import bits
 from causalwidgets.derivation.words import agree, listed
@@ -166,7 +166,7 @@ def _dropped(samples: Mapping[Source, Sample]) -> Iterator[str]:
     for sample in samples.values():
         if count := sample.rows.dropped:
             gaps = some([f"{rows:,} in {shown(variable)}" for variable, rows in sample.rows.missing.items()])
-            yield f"Left out of {sample.rows.name}: {count:,} {agree(count, 'row', 'rows')} with missing values, {gaps}."
+            yield f"Left out of {sample.rows.name}: {count:,} {agree(count, 'row', 'rows')} lacking values, {gaps}."
 
 
 def _method(samples: Mapping[Source, Sample], learners: Learners) -> str:

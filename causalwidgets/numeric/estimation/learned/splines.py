@@ -108,7 +108,7 @@ def _tune(matrix: Array, groups: Array, target: Array, weights: Array, binary: b
             continue
         freedom = np.bincount(own, 1 - ridge * (inverse**2).sum(0), len(penalties))
         if not binary:
-            noise = weights @ (target - matrix @ beta) ** 2 / max(total - freedom.sum(), 1)
+            noise = float(weights @ (target - matrix @ beta) ** 2) / max(total - freedom.sum(), 1)
         sizes = np.bincount(own, found**2, len(penalties))
         penalties = np.clip(noise * freedom / np.maximum(sizes, 1e-12), _LEAST, _MOST)
         penalties[freedom < _IDLE] = _MOST
