@@ -129,6 +129,7 @@ def test_a_continuous_outcome_matches_the_textbook():
         (NAPKIN, ATE, 0),
         (NAPKIN, "E[Y | do(X=1)]", 1),
         (FRONT, "ETT(X -> Y)", 0),
+        ("W -> X -> Z; W -> Z; W -> Y -> Z", "E[Y | do(X=1), Z=1]", 1),
         ("X -> Y -> Z; W -> X; W -> Y", "E[Y | do(X=1), Z=1]", 1),
         ("X -> Y -> Z; W -> X; W -> Y; V -> Z; V -> W", "E[Y | do(X=1), Z=1]", 1),
     ],
@@ -151,7 +152,24 @@ def test_two_outcomes_share_their_noise():
     assert both.high - both.low == pytest.approx(difference.high - difference.low, rel=0.01)
 
 
+def test_means_given_evidence_are_true():
+    checked = 0
+    for seed in range(200):
+        rng = random.Random(seed)
+        graph = random_graph(rng, 4, arrows=0.6, arcs=0.1)
+        outcome, treatment, evidence = rng.sample(graph.nodes, 3)
+        query = f"E[{outcome} | do({treatment}=1), {evidence}=1]"
+        answer = cw.identify(graph, query).answer
+        if answer.formula is not None and any(node["op"] == "value" for node in answer.formula.to_dict()["nodes"]):
+            model = cw.Model.random(graph, seed, {outcome: 3})
+            assert only(graph, query, exact(model, answer), weights="weight").value == pytest.approx(model.value(query))
+            checked += outcome not in Question(answer).levelled
+    assert checked >= 3
+
+
 def test_an_outcome_that_is_conditioned_on_needs_levels():
+    with pytest.raises(ContinuousError, match="column Y"):
+        only("Y -> X -> Z; Y -> Z", "E[Y | do(X=1), Z=1]", confounded())
     with pytest.raises(ContinuousError, match="column Y"):
         only(BACK, "P(Y | do(X))", confounded())
 
@@ -195,7 +213,7 @@ def test_the_napkin_is_averaged_over_supported_values():
 
 
 def test_a_gap_is_named():
-    with pytest.raises(EmptyStratumError, match="the observations has Z=2 and X=1. It is the only") as caught:
+    with pytest.raises(EmptyStratumError, match="the observations has Z=2, X=1. It is the only") as caught:
         only(BACK, ATE, confounded().query("X == 0 or Z < 2"))
     assert not caught.value.thin
 
@@ -225,7 +243,7 @@ def test_poor_overlap_and_dropped_rows_are_shown():
     data = confounded()
     assert not fitted(BACK, ATE, data).cautions
     (caution,) = fitted(BACK, ATE, data.drop(data.query("X == 1 and Z == 2").index[3:])).cautions
-    assert "Only 3 rows have Z=2 and X=1" in caution
+    assert "Only 3 rows have Z=2, X=1" in caution
     data.loc[:6, "Y"] = np.nan
     assert "(7 in Y): 7 of 2,000 rows" in fitted(BACK, ATE, data, missing="drop").cautions[0]
 
@@ -249,6 +267,18 @@ def test_a_chain_of_fifty():
     row = only(" -> ".join(names) + "; V0 <-> V49", "P(V49=1 | do(V0=1))", data)
     outcome = data.groupby(["V0", "V48"])["V49"].mean().unstack().T @ data["V0"].value_counts(normalize=True)
     assert row.value == pytest.approx(outcome @ data.query("V0 == 1")["V48"].value_counts(normalize=True))
+
+
+def test_fifty_variables_in_one_formula():
+    names, rng = [f"V{i}" for i in range(50)], np.random.default_rng(0)
+    graph = " -> ".join(names) + "; " + " -> ".join(names[1::2])
+    data = pd.DataFrame(rng.integers(0, 2, (20_000, 50)), columns=names)
+    state = data.query("V0 == 1")["V1"].value_counts(normalize=True).sort_index()
+    for before, treatment, after in zip(names[1::2], names[2::2], names[3::2], strict=False):
+        treated = data[data[treatment] == 1]
+        state = state @ pd.crosstab(treated[before], treated[after], normalize="index")
+    row = only(graph, f"P(V49=1 | do({', '.join(f'{name}=1' for name in names[::2])}))", data)
+    assert row.value == pytest.approx(state[1])
 
 
 def test_a_wide_joint_term_is_summed_over_occupied_cells():

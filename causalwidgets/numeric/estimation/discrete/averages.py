@@ -65,16 +65,29 @@ def _joined(draft: Draft, args: list[int], variable: str, symbol: str, graph: AD
     if len(pending) < 2 or any(node["op"] != "p" for node in pending):
         return args
     pending.sort(key=lambda node: (variable not in node["of"], min(graph.index[name] for name in node["of"])))
-    joint = pending[0]
-    for node in pending[1:]:
+    first, others = pending[0], [arg for arg in args if arg not in holders]
+    if joint := _chained(pending, graph):
+        return [*others, draft.add(joint)]
+    rest = {name: item for name, item in first["of"].items() if name != variable}
+    if rest and variable in first["of"]:  # P(y, w) as P(w) P(y | w), of which only the second need join the others
+        alone = first | {"of": {variable: first["of"][variable]}, "given": first["given"] | rest}
+        if joint := _chained([alone, *pending[1:]], graph):
+            return [*others, draft.add(first | {"of": rest}), draft.add(joint)]
+    return args
+
+
+def _chained(factors: list[Plain], graph: ADMG) -> Plain | None:
+    """The one probability that is the product of these, if the chain rule and the graph give one."""
+    joint = factors[0]
+    for node in factors[1:]:
         ours, theirs = joint["given"] | joint["of"], node["given"] | node["of"]
         if node["do"] != joint["do"] or ours | theirs != theirs | ours or not ours.keys().isdisjoint(node["of"]):
-            return args
+            return None
         given = joint["given"] | {name: item for name, item in node["given"].items() if name not in joint["of"]}
         if not (_admits(graph, joint, given) and _admits(graph, node, given | joint["of"])):
-            return args
+            return None
         joint = joint | {"of": joint["of"] | node["of"], "given": given}
-    return [*(arg for arg in args if arg not in holders), draft.add(joint)]
+    return joint
 
 
 def _admits(graph: ADMG, node: Plain, conditions: Collection[str]) -> bool:

@@ -10,7 +10,6 @@ from causalwidgets.derivation.words import agree
 from causalwidgets.expr.text import constant_text
 from causalwidgets.numeric.contraction import Array, Tensor
 from causalwidgets.numeric.data import Frames
-from causalwidgets.numeric.data.frames import some
 from causalwidgets.numeric.estimation.discrete.terms import Margin, Term
 from causalwidgets.numeric.estimation.discrete.variance import Influence
 from causalwidgets.numeric.estimation.fit import EmptyStratumError
@@ -28,7 +27,8 @@ NOTABLE = 0.05  # of the weight, in all the strata with too few rows
 
 
 def assignments(labels: Mapping[str, Label]) -> str:
-    return some([f"{shown(name)}={clip(constant_text(Constant(label)))}" for name, label in labels.items()])
+    """All of them, since a part would name another stratum."""
+    return ", ".join(f"{shown(name)}={clip(constant_text(Constant(label)))}" for name, label in labels.items())
 
 
 def gap_error(causes: Mapping[Term, Tensor], frames: Frames, treated: Collection[str], row: str) -> EmptyStratumError:
