@@ -213,7 +213,7 @@ def test_the_napkin_is_averaged_over_supported_values():
 
 
 def test_a_gap_is_named():
-    with pytest.raises(EmptyStratumError, match="the observations has Z=2, X=1. It is the only") as caught:
+    with pytest.raises(EmptyStratumError, match=r"the observations has Z=2, X=1\. It is the only") as caught:
         only(BACK, ATE, confounded().query("X == 0 or Z < 2"))
     assert not caught.value.thin
 
@@ -222,7 +222,7 @@ def test_a_gap_is_named():
 def test_gaps_by_chance_are_told_from_real_ones(width, thin):
     names = [f"Z{i}" for i in range(width)]
     data = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (2000, width + 2)), columns=[*names, "X", "Y"])
-    with pytest.raises(EmptyStratumError, match="one of [0-9]+ empty strata") as caught:
+    with pytest.raises(EmptyStratumError, match=r"one of [0-9]+ empty strata") as caught:
         only(f"{{{' '.join(names)}}} -> {{X Y}}; X -> Y", ATE, data if thin else data.query("X + Z0 + Z1 > 0"))
     assert caught.value.thin == thin
 
