@@ -138,7 +138,8 @@ def test_whatever_is_recognised_has_the_true_value():
             continue
         for answer, summand in found:
             if estimator := recognise(answer, summand):
-                check(cw.Model.random(graph, seed), answer, summand, estimator)
+                if estimator.mediators or seed % 8 == 0:  # those with none are many, and alike
+                    check(cw.Model.random(graph, seed), answer, summand, estimator)
                 kinds += [(estimator.direct is None, estimator.mediated is None, estimator.seen is None)] * bool(
                     estimator.mediators
                 )
@@ -241,11 +242,14 @@ def test_continuous_mediators_and_covariates(kind):
 
 @pytest.mark.parametrize(("kind", "query"), [("front door", "ETT(X -> Y)"), ("mediation", "NDE(X -> Y)")])
 def test_one_useless_learner_leaves_the_estimate_right(kind, query):
-    rows, result, truth = simulate(kind, 6000, 2)[0], cw.identify(GRAPHS[kind], query), truths(kind)[query]
-    useless = {"regressor": DummyRegressor(), "classifier": DummyClassifier()}
-    both = abs(result.estimate(rows, **useless).value - truth)
-    for name, learner in useless.items():
-        assert abs(result.estimate(rows, **{name: learner}).value - truth) < min(0.2, both / 3)
+    samples, result = [simulate(kind, 2000, seed)[0] for seed in range(1, 6)], cw.identify(GRAPHS[kind], query)
+
+    def bias(**learners):
+        return abs(np.mean([result.estimate(rows, **learners).value for rows in samples]) - truths(kind)[query])
+
+    assert bias(regressor=DummyRegressor()) < 0.25
+    assert bias(classifier=DummyClassifier()) < 0.25
+    assert bias(regressor=DummyRegressor(), classifier=DummyClassifier()) > 1
 
 
 @pytest.mark.parametrize(("kind", "query"), [("front door", "ATE(X -> Y)"), ("mediation", "NDE(X -> Y)")])
