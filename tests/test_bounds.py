@@ -216,3 +216,10 @@ def test_sources_with_different_columns_are_all_used():
     assert whole.upper - 1e-9 <= partial.upper <= least.upper + 1e-9
     assert whole.sharp
     assert not partial.sharp
+
+
+def test_the_point_of_an_identifiable_query_is_its_estimate():
+    napkin = "W -> Z -> X -> Y; X <-> W <-> Y"
+    data = cw.Model.random(napkin, seed=3).sample(2000)
+    result = cw.identify(napkin, "ATE(X -> Y)")
+    assert result.bounds(data).lower == pytest.approx(result.estimate(data).value, abs=1e-9)

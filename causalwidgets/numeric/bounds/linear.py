@@ -14,12 +14,12 @@ from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.scope import Scope
 from causalwidgets.identify.cfactors import CFactors, Descent
 from causalwidgets.identify.counterfactuals import CtfFactor, Joint
-from causalwidgets.numeric.bounds.frequencies import plug_in
 from causalwidgets.numeric.bounds.plan import Fraction, Plan
 from causalwidgets.numeric.bounds.program import TOLERANCE, ContradictionError, Program
 from causalwidgets.numeric.bounds.types import Types
 from causalwidgets.numeric.contraction import Array, Tensor, contract, divide, select, undefined
 from causalwidgets.numeric.data import Tallies
+from causalwidgets.numeric.estimation.discrete.frequencies import plug_in
 from causalwidgets.numeric.tensors import amounts
 from causalwidgets.simplify.algebra import Algebra
 

@@ -13,13 +13,13 @@ from causalwidgets.identify.answer import Answer
 from causalwidgets.identify.problem import Problem
 from causalwidgets.identify.summands import prepare_summands
 from causalwidgets.numeric.bounds.finding import Bounds
-from causalwidgets.numeric.bounds.frequencies import plug_in
 from causalwidgets.numeric.bounds.linear import EmptyStratumError, Linear, Range, Row
 from causalwidgets.numeric.bounds.natural import meet, natural, trivial
 from causalwidgets.numeric.bounds.plan import MAX_CELLS, Plan, choose, mentioned
 from causalwidgets.numeric.bounds.program import TOLERANCE, UnsolvedError
-from causalwidgets.numeric.contraction import TooLargeError, undefined
-from causalwidgets.numeric.data import ContinuousError, Source, Tallies, supplied, tally
+from causalwidgets.numeric.contraction import TooLargeError
+from causalwidgets.numeric.data import ContinuousError, Frames, Source, Tallies, supplied, tally
+from causalwidgets.numeric.estimation import discrete, fit
 from causalwidgets.numeric.tensors import Label, index, mentions
 from causalwidgets.variables import Symbol
 
@@ -131,19 +131,17 @@ class _Search:
                     return None
                 needed[source] |= nodes
         tallies = self._tally(needed)
+        data, weights, missing = self._data
         try:
-            value = plug_in(plain, tallies, sources)
+            (rows,) = discrete.fit([self.answer], Frames(self.answer, data), fit.Options(weights, missing)).rows
         except TooLargeError:
             self.notes.append("The query has a formula, but its tables are too large.")
             return None
-        points = []
-        for row in self._rows(tallies).values():
-            at = {symbol: row[slot] for slot, symbol in self.symbols.items()}
-            found = value.array[(*(at.get(axis, slice(None)) for axis in value.axes), ...)]  # any other value will do
-            if undefined(found).all():
-                self.notes.append("The query has a formula, but it needs a stratum that is empty in the data.")
-                return None
-            points.append(float(found[~undefined(found)].mean()))
+        except fit.EmptyStratumError:
+            self.notes.append("The query has a formula, but it needs a stratum that is empty in the data.")
+            return None
+        values = {tuple(row.at[symbol] for symbol in self.symbols.values()): row.value for row in rows}
+        points = [values.get(labels, nan) for labels in self._rows(tallies)]
         self.notes.append("The query is identifiable, so its bounds meet at the value of its formula.")
         return tallies, [Range(point, point, True) for point in points]
 
