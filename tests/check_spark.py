@@ -4,13 +4,14 @@ import sys
 
 import engines
 import pytest
-from pyspark.sql import SparkSession
 
 import causalwidgets as cw
 
 
 @pytest.fixture(scope="module")
 def load(tmp_path_factory):
+    from pyspark.sql import SparkSession  # not at the top, since the search for doctests imports every file
+
     root = engines.write_parquet(tmp_path_factory.mktemp("parquet"), 2)
     settings = {"spark.ui.enabled": "false", "spark.sql.shuffle.partitions": 2, "spark.driver.host": "127.0.0.1"}
     with pytest.MonkeyPatch.context() as patch:

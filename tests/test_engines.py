@@ -12,6 +12,8 @@ import pytest
 from distributed import Client, LocalCluster
 from engines import QUESTIONS, ROWS, STUDY, TABLES, numbers
 
+import causalwidgets as cw
+
 pytestmark = pytest.mark.filterwarnings("error::FutureWarning")
 
 PARTS = 4
@@ -101,3 +103,9 @@ def test_dask_reads_each_part_once_in_its_workers(question, files, tmp_path):
     readers = log.read_text().split()
     assert len(readers) == PARTS
     assert str(os.getpid()) not in readers
+
+
+def test_learners_give_the_same_numbers(load):
+    result = cw.identify("{Z unused} -> {X income}; X -> income", "ATE(X -> income)")
+    found, expected = (result.estimate(data, missing="drop") for data in (load("gaps"), TABLES["gaps"].to_pandas()))
+    assert (found.value, *found.interval) == pytest.approx((expected.value, *expected.interval))
