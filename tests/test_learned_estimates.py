@@ -238,3 +238,10 @@ def test_dropped_rows_and_poor_overlap_are_shown():
     poor = fit(simulate(slope=3))
     assert "Poor overlap" in poor.cautions[0]
     assert [row[0] for row in poor.details[0].rows] == ["X=1", "X=0"]
+
+
+def test_a_category_that_is_never_treated_is_poor_overlap():
+    data = simulate(slope=0).assign(G=lambda d: (d.index % 10).astype(str))
+    data.loc[data.G == "3", "X"] = 0
+    (caution,) = fit(data, graph="{Z G} -> {X Y}; X -> Y").cautions
+    assert "200 of 2,000 rows" in caution

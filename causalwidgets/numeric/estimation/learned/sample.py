@@ -27,6 +27,7 @@ from causalwidgets.variables import Symbol
 ByFold = Callable[[int], Array]  # a value for every row, from models that never saw this fold
 Setting = Mapping[str, Label]  # variables, each with a level
 _LARGEST = 1e100  # of an outcome, so that sums of its squares stay finite
+_EXPECTED = 8  # where a covariate's level should have so many rows of a kind and has none, their chance is zero
 FEWEST = 10  # rows that a regression is fitted to
 
 
@@ -156,7 +157,12 @@ class Sample:
         self.require(mask & among, FEWEST)
         found = self.mean(mask, features, among, at)
         total = float(self.weights[among].sum())
-        least = floor(total, float(self.weights[mask & among].sum()) / total)
+        share = float(self.weights[mask & among].sum()) / total
+        least = floor(total, share)
+        for name in self.rows.coded.keys() & set(features) - set(at or ()):  # a learner smooths over such gaps
+            codes = self.rows.coded[name].codes
+            expected, met = (np.bincount(codes, self.weights * rows) for rows in (among * share, among & mask))
+            found[((met == 0) & (expected >= _EXPECTED))[codes]] = 0
         if features:
             key = _digest(mask), frozenset(features), _digest(among), _digest(needed), frozenset((at or {}).items())
             self.overlaps[key] = measure(
