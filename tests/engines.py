@@ -89,7 +89,7 @@ def check_question(question, load):
     else:
         *before, groups = lengths
         assert groups <= 4 * 3 * 3  # the levels of Z, X and Y, each with one for a missing value
-        assert sum(before) <= 200  # a mean takes its origin from the first rows
+        assert not before
 
 
 def check_missing_values_are_counted(load):

@@ -25,11 +25,6 @@ READERS = {
     "duckdb": lambda folder: duckdb.read_parquet(str(folder / "*.parquet")),
     "dask": dd.read_parquet,
 }
-PREVIEWED = pytest.mark.xfail(reason="a mean takes its origin from the first rows, in a query of its own")
-ONE_PASS = [
-    pytest.param(name, marks=PREVIEWED if method == "estimate" and not query.startswith("P(") else ())
-    for name, (_, method, _, query, _) in QUESTIONS.items()
-]
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +69,7 @@ def test_the_shared_number_is_the_adjustment_formula(question, outcome):
     assert numbers(question, data)[0] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("question", ONE_PASS)
+@pytest.mark.parametrize("question", QUESTIONS)
 def test_polars_reads_each_row_once(question):
     seen = []
     data = pl.from_arrow(TABLES[QUESTIONS[question][0]]).lazy()
@@ -82,13 +77,13 @@ def test_polars_reads_each_row_once(question):
     assert sum(seen) == ROWS
 
 
-@pytest.mark.parametrize("question", ONE_PASS)
+@pytest.mark.parametrize("question", QUESTIONS)
 def test_duckdb_needs_only_a_stream_that_cannot_be_read_twice(question):
     table = TABLES[QUESTIONS[question][0]]
     assert numbers(question, duckdb.from_arrow(table.to_reader(500))) == pytest.approx(numbers(question, table))
 
 
-@pytest.mark.parametrize("question", ONE_PASS)
+@pytest.mark.parametrize("question", QUESTIONS)
 @pytest.mark.usefixtures("cluster")
 def test_dask_reads_each_part_once_in_its_workers(question, files, tmp_path):
     log = tmp_path / "reads"

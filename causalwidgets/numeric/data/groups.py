@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,8 +35,17 @@ class Groups:
     moments: Moments
 
 
-def group(frame: Frame, variables: Sequence[str], weights: str | None, averaged: Sequence[str] = ()) -> Groups:
-    """The groups of rows that agree on the variables. Rows with missing values have groups like any other."""
+def group(
+    frame: Frame,
+    variables: Sequence[str],
+    weights: str | None,
+    averaged: Sequence[str] = (),
+    origins: Mapping[str, float] | None = None,
+) -> Groups:
+    """The groups of rows that agree on the variables. Rows with missing values have groups like any other.
+
+    Only an outcome that is huge for its spread, such as a timestamp, takes a second pass, about nearer `origins`.
+    """
     keys = {f"key_{place}_": variable for place, variable in enumerate(variables)}
     amounts = {f"outcome_{place}_": variable for place, variable in enumerate(averaged)}
     chosen = keys | amounts | ({} if weights is None else {"weight": weights})
@@ -56,7 +65,7 @@ def group(frame: Frame, variables: Sequence[str], weights: str | None, averaged:
         except ValueError as error:  # PyArrow will not round an integer past 2^53
             raise CausalError(f"Store the weights {shown(weights)} in {frame.name} as floats. {error}") from None
         sums |= {"total": weight.sum(), "least": weight.min(), "n_weights": weight.count()}
-    outcomes = Outcomes(frame, table, amounts, weights is not None)
+    outcomes = Outcomes(frame, table, amounts, weights is not None, origins or {})
     table, by, sums = outcomes.table, [*keys, *outcomes.keys], sums | outcomes.sums
     try:
         grouped = table.group_by(*by).agg(**sums) if by else table.select(**sums)
@@ -77,7 +86,10 @@ def group(frame: Frame, variables: Sequence[str], weights: str | None, averaged:
             "which is the limit for a lazy frame. Load the columns into memory, or merge some levels."
         )
     counts = rows.astype(float) if weights is None else _weights(frame, weights, found, rows)
-    return Groups(columns, rows, counts, outcomes.read(found, rows, counts))
+    moments = outcomes.read(found, rows, counts)
+    if origins is None and (nearer := outcomes.nearer_origins(moments)):
+        return group(frame, variables, weights, averaged, nearer)
+    return Groups(columns, rows, counts, moments)
 
 
 def _column(frame: Frame, variable: str, series: nw.Series[Any], rows: Array, weights: str | None) -> Column:

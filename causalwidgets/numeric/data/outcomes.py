@@ -20,6 +20,7 @@ from causalwidgets.syntax.names import shown
 from causalwidgets.syntax.tokens import clip
 
 _PREVIEW = 200  # rows that give an origin near the data, so that squares keep their digits
+_FAR = 10_000
 _ROUNDING = 1e-15  # the share of a sum of squares that subtraction cannot resolve
 
 
@@ -50,14 +51,16 @@ class Moments:
 class Outcomes:
     """The keys and aggregates that outcomes add to a group-by. `names` gives the variable in each of their columns."""
 
-    def __init__(self, frame: Frame, table: Table, names: Mapping[str, str], weighted: bool) -> None:
+    def __init__(
+        self, frame: Frame, table: Table, names: Mapping[str, str], weighted: bool, origins: Mapping[str, float]
+    ) -> None:
         self.frame, self.names, self.table = frame, names, table
         self.keys: list[str] = []
         self.sums: dict[str, nw.Expr] = {}
         self._origins: dict[str, float] = {}
         self._extremes: dict[str, tuple[float, float]] = {}
         for column in names:
-            self._add(column)
+            self._add(column, origins.get(column, 0.0))
         parts = {f"sum_{a}": nw.col(a) for a in self._origins}
         parts |= {f"sum_{a}{b}": nw.col(a) * nw.col(b) for a, b in combinations_with_replacement(self._origins, 2)}
         if parts:
@@ -66,7 +69,7 @@ class Outcomes:
             )
         self.sums |= {name: nw.col(name).sum() for name in parts}
 
-    def _add(self, column: str) -> None:
+    def _add(self, column: str, origin: float) -> None:
         table, value = self.table, nw.col(column).cast(nw.Float64)
         if not table.collect_schema()[column].is_numeric():
             self.keys.append(column)
@@ -83,8 +86,7 @@ class Outcomes:
                 self.table = table.with_columns(shifted)
                 return
         finite = value.is_finite().fill_null(False)
-        first = collected(table.filter(finite).select(value), _PREVIEW)[column].to_numpy()
-        origin = self._origins[column] = float(np.median(first)) if len(first) else 0.0
+        self._origins[column] = origin
         infinite = (value.abs() == float("inf")).fill_null(False)
         self.table = table.with_columns(
             nw.when(finite).then(value - origin).otherwise(0.0).alias(column),
@@ -131,6 +133,11 @@ class Outcomes:
                 within = np.maximum(within, _ROUNDING * products) if a == b else within
             scatter[self.names[a], self.names[b]] = within
         return Moments(means, extremes, scatter)
+
+    def nearer_origins(self, moments: Moments) -> dict[str, float]:
+        """For each column that lies so far from its origin, for its spread, that its squares lost their digits."""
+        ends = {column: moments.extremes[self.names[column]] for column in self._origins}
+        return {c: low for c, (low, high) in ends.items() if 0 < _FAR * (high - low) < abs(low - self._origins[c])}
 
     def _numbers(self, name: str, series: nw.Series[Any]) -> Array:
         codes, distinct = factorized(series)
