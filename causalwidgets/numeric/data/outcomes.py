@@ -137,7 +137,7 @@ class Outcomes:
     def nearer_origins(self, moments: Moments) -> dict[str, float]:
         """For each column that lies so far from its origin, for its spread, that its squares lost their digits."""
         ends = {column: moments.extremes[self.names[column]] for column in self._origins}
-        return {c: low for c, (low, high) in ends.items() if 0 < _FAR * (high - low) < abs(low - self._origins[c])}
+        return {c: low for c, (low, high) in ends.items() if 0 <= _FAR * (high - low) < abs(low - self._origins[c])}
 
     def _numbers(self, name: str, series: nw.Series[Any]) -> Array:
         codes, distinct = factorized(series)
