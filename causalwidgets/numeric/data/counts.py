@@ -82,7 +82,7 @@ def tally(
         )
         for source, names in wanted.items()
     }
-    kept = {source: _complete(frames[source], found, missing == "drop") for source, found in groups.items()}
+    kept = {source: complete_groups(frames[source], found, missing == "drop") for source, found in groups.items()}
     stored: dict[str, dict[str, list[Label]]] = {}
     for source, found in groups.items():
         for variable, cells in found.columns.items():
@@ -100,18 +100,18 @@ def _absent(groups: Groups) -> dict[str, Array]:
     return levels | {variable: np.isnan(means) for variable, means in groups.moments.means.items()}
 
 
-def _gaps(groups: Groups) -> dict[str, int]:
+def missing_by_column(groups: Groups) -> dict[str, int]:
     found = {variable: int(groups.rows[absent].sum()) for variable, absent in _absent(groups).items()}
     return {variable: rows for variable, rows in found.items() if rows}
 
 
-def _complete(frame: Frame, groups: Groups, drop: bool) -> Array:
+def complete_groups(frame: Frame, groups: Groups, drop: bool) -> Array:
     """Which groups have no missing value."""
     kept = np.ones(len(groups.rows), bool)
     for absent in _absent(groups).values():
         kept &= ~absent
     if not (kept.all() or (drop and kept.any())):
-        gaps = some([f"{rows:,} in {shown(variable)}" for variable, rows in _gaps(groups).items()])
+        gaps = some([f"{rows:,} in {shown(variable)}" for variable, rows in missing_by_column(groups).items()])
         lost = int(groups.rows[~kept].sum())
         advice = (
             f'Pass missing="drop" to leave out {lost:,} {agree(lost, "row", "rows")} of {groups.rows.sum():,}, '
@@ -145,7 +145,7 @@ def _counts(
         int(groups.rows[kept].sum()),
         int(groups.rows[~kept].sum()),
         float(groups.counts[~kept].sum()),
-        _gaps(groups),
+        missing_by_column(groups),
         groups.moments.merged(occupied, cell, groups.counts[occupied]),
     )
 

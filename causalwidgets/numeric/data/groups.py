@@ -18,7 +18,7 @@ from causalwidgets.numeric.tensors import Label
 from causalwidgets.syntax.names import shown
 
 MAX_GROUPS = 500_000  # brought back from a lazy engine
-_NO_LEVELS = (nw.List, nw.Array, nw.Struct, nw.Binary, nw.Date, nw.Datetime, nw.Duration, nw.Time)
+NO_LEVELS = (nw.List, nw.Array, nw.Struct, nw.Binary, nw.Date, nw.Datetime, nw.Duration, nw.Time)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +52,8 @@ def group(
     table = frame.select(chosen) if chosen else frame.table
     schema = table.collect_schema()
     for key, variable in (keys | amounts).items():
-        if isinstance(schema[key], _NO_LEVELS):
-            raise _unusable(frame, variable, type(schema[key]).__name__)
+        if isinstance(schema[key], NO_LEVELS):
+            raise unusable(frame, variable, type(schema[key]).__name__)
     sums = {"n_rows": nw.len()}
     if weights is not None:
         if not schema["weight"].is_numeric():
@@ -74,12 +74,12 @@ def group(
         # A pandas column of objects can hold lists, which its schema does not show.
         for key, variable in (keys | amounts).items():
             if schema[key] == nw.Object:
-                raise _unusable(frame, variable, "object") from None
+                raise unusable(frame, variable, "object") from None
         raise
     rows = found["n_rows"].to_numpy().astype(np.int64)
     if not rows.sum():
         raise CausalError(f"There are no rows in {frame.name}.")
-    columns = {variable: _column(frame, variable, found[key], rows, weights) for key, variable in keys.items()}
+    columns = {variable: read_column(frame, variable, found[key], rows, weights) for key, variable in keys.items()}
     if isinstance(table, nw.LazyFrame) and len(found) > MAX_GROUPS:
         raise TooLargeError(
             f"In {frame.name}, these {len(keys)} columns have more than {MAX_GROUPS:,} combinations of values, "
@@ -92,13 +92,13 @@ def group(
     return Groups(columns, rows, counts, moments)
 
 
-def _column(frame: Frame, variable: str, series: nw.Series[Any], rows: Array, weights: str | None) -> Column:
+def read_column(frame: Frame, variable: str, series: nw.Series[Any], rows: Array, weights: str | None) -> Column:
     codes, distinct = factorized(series)
     places: dict[Label, int] = {}
     merged = []
     for stored in distinct[: 5 * MAX_LEVELS]:  # enough to refuse the column by
         if (value := plain_value(stored)) is None:
-            raise _unusable(frame, variable, type(stored).__name__)
+            raise unusable(frame, variable, type(stored).__name__)
         merged.append(places.setdefault(value, len(places)))
     values = list(places)
     check_discrete(frame, variable, values, int(rows[codes >= 0].sum()) if weights is None else None)
@@ -117,7 +117,7 @@ def _weights(frame: Frame, name: str, found: nw.DataFrame[Any], rows: Array) -> 
     return totals
 
 
-def _unusable(frame: Frame, variable: str, kind: str) -> CausalError:
+def unusable(frame: Frame, variable: str, kind: str) -> CausalError:
     return CausalError(
         f"The column {shown(variable)} in {frame.name} holds values of type {kind}. "
         "Levels must be numbers, strings or booleans, so convert it first."

@@ -12,9 +12,9 @@ import numpy as np
 from causalwidgets.errors import CausalError
 from causalwidgets.identify.answer import Answer
 from causalwidgets.numeric.contraction import Array, TooLargeError
-from causalwidgets.numeric.data.counts import _complete, _gaps, tally
+from causalwidgets.numeric.data.counts import complete_groups, missing_by_column, tally
 from causalwidgets.numeric.data.frames import Frame, Frames, Source
-from causalwidgets.numeric.data.groups import _NO_LEVELS, Column, _column, _unusable, group
+from causalwidgets.numeric.data.groups import NO_LEVELS, Column, group, read_column, unusable
 from causalwidgets.numeric.data.levels import ContinuousError, unite
 from causalwidgets.numeric.data.outcomes import collected
 from causalwidgets.numeric.tensors import Label
@@ -91,17 +91,17 @@ class _Reading:
         columns = {variable: self._read(variable, table[key], ones, weights) for key, variable in keys.items()}
         counts = (ones if weights is None else table["weight"].to_numpy()).astype(float)
         self.groups = replace(whole, columns=columns, rows=ones, counts=counts)
-        self.complete = _complete(frame, self.groups, drop)
+        self.complete = complete_groups(frame, self.groups, drop)
 
     def _read(self, variable: str, series: nw.Series[Any], ones: Array, weights: str | None) -> Column:
-        if isinstance(series.dtype, _NO_LEVELS):
-            raise _unusable(self.frame, variable, type(series.dtype).__name__)
+        if isinstance(series.dtype, NO_LEVELS):
+            raise unusable(self.frame, variable, type(series.dtype).__name__)
         try:
-            return _column(self.frame, variable, series, ones, weights)
+            return read_column(self.frame, variable, series, ones, weights)
         except ContinuousError as error:
             self.refusals[variable] = error
         except TypeError:  # a pandas column of objects can hold lists
-            raise _unusable(self.frame, variable, "object") from None
+            raise unusable(self.frame, variable, "object") from None
         subject = f"The column {shown(variable)} in {self.frame.name}"
         present = ~series.is_null()
         numbers = np.full(len(series), np.nan)
@@ -130,7 +130,7 @@ class _Reading:
             {variable: numbers[kept] for variable, numbers in self.measured.items()},
             self.refusals,
             int((~self.complete).sum()),
-            _gaps(self.groups),
+            missing_by_column(self.groups),
         )
 
 
