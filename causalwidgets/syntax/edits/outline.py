@@ -99,7 +99,8 @@ class Outline(Statements):
         return end, end, "".join(f"\n{indent}{line}" for line in lines)
 
     def changed(self, changes: Iterable[Change]) -> str:
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start, end, text in sorted(set(changes)):
             parts += self.text[done:start], text
             done = end

@@ -30,7 +30,7 @@ class Wording:
     def renamed(self, new: Mapping[str, str]) -> list[Change]:
         """Other names for some variables, and for their symbols."""
         symbols = symbol_names(new.get(name, name) for name in self.diagram.nodes) | (
-            self.diagram.symbols if all(name in self.diagram.symbols for name in new.values()) else {}
+            dict(self.diagram.symbols) if all(name in self.diagram.symbols for name in new.values()) else {}
         )
 
         def spelt(word: str, at: int) -> str:
