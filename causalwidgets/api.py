@@ -14,6 +14,7 @@ from causalwidgets.expr.formula import Formula
 from causalwidgets.graph.diagram import Diagram, Edge
 from causalwidgets.identify.answer import METHODS, Answer, Verdict
 from causalwidgets.identify.witness import Witness
+from causalwidgets.questions import arguments
 from causalwidgets.render.exports.exportable import Exportable
 from causalwidgets.report.printing import Reported
 from causalwidgets.syntax.cell import read_diagram, read_query, read_sources
@@ -47,8 +48,8 @@ class Graph(Diagram, Exportable):
         super().__init__(
             _edges("directed", directed),
             _edges("bidirected", bidirected),
-            _names("nodes", nodes),
-            _names("latent", latent),
+            arguments.names("nodes", nodes),
+            arguments.names("latent", latent),
         )
 
     @classmethod
@@ -168,7 +169,7 @@ class Result(Exportable):
         """
         from causalwidgets.identify.remedies import remedies
 
-        return self._keep("remedies", remedies(self.answer, costs, _names("exclude", exclude), Graph.wrap))
+        return self._keep("remedies", remedies(self.answer, costs, arguments.names("exclude", exclude), Graph.wrap))
 
     def estimate(
         self,
@@ -285,24 +286,9 @@ def _text(what: str, value: object) -> str:
     return value
 
 
-def _items(argument: str, items: object) -> list[object]:
-    if isinstance(items, str) or not isinstance(items, Iterable):
-        raise CausalError(f"{argument}= takes a list, not {items!r}. To read a graph from text, use Graph.parse.")
-    return sorted(items, key=repr) if isinstance(items, set | frozenset) else list(items)
-
-
-def _names(argument: str, names: object) -> list[str]:
-    found = []
-    for name in _items(argument, [names] if isinstance(names, str) else names):
-        if not (isinstance(name, str) and name):
-            raise CausalError(f"{argument}= has {name!r}, but a variable's name is text that is not empty.")
-        found.append(name)
-    return found
-
-
 def _edges(argument: str, edges: object) -> list[Edge]:
     found = []
-    for edge in _items(argument, edges):
+    for edge in arguments.items(argument, edges):
         match edge:
             case (a, b) if isinstance(a, str) and isinstance(b, str) and a and b:
                 found.append((a, b))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import causalwidgets as cw
 from causalwidgets import theory
-from causalwidgets.derivation.rules import RULES
+from causalwidgets.derivation.rules import IDENTIFICATION
 from causalwidgets.expr.text import equation
 
 PAGE = Path(__file__).with_name("results.md")
@@ -94,7 +94,7 @@ def entry(key, rule):
 
 def page():
     blocks = [INTRODUCTION.rstrip()]
-    for work, group in groupby(RULES.items(), key=lambda item: item[1].work):
+    for work, group in groupby(IDENTIFICATION.items(), key=lambda item: item[1].work):
         rules = dict(group)
         blocks.append(f"## {work}")
         if all(rule.number for rule in rules.values()):

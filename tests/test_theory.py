@@ -13,7 +13,7 @@ from strategies import observed, random_effect, random_graph, random_sources, ra
 
 import causalwidgets as cw
 from causalwidgets import theory
-from causalwidgets.derivation.rules import RULES
+from causalwidgets.derivation.rules import IDENTIFICATION
 
 GENERATOR = runpy.run_path(str(Path(__file__).parents[1] / "docs" / "make_results.py"))
 NUMBERED = {
@@ -28,17 +28,17 @@ EFFECT = "P(Y | do(X))"
 
 
 def test_no_numbered_result_is_missing():
-    assert {f"{kind}-{n + 1}" for kind, count in NUMBERED.items() for n in range(count)} <= set(RULES)
+    assert {f"{kind}-{n + 1}" for kind, count in NUMBERED.items() for n in range(count)} <= set(IDENTIFICATION)
 
 
-@pytest.mark.parametrize("key", RULES)
+@pytest.mark.parametrize("key", IDENTIFICATION)
 def test_each_example_applies_its_rule(key):
-    found = GENERATOR["run"](RULES[key].example)
-    assert key in ([found.rule] if RULES[key].example.function else [step.rule for step in found.steps])
+    found = GENERATOR["run"](IDENTIFICATION[key].example)
+    assert key in ([found.rule] if IDENTIFICATION[key].example.function else [step.rule for step in found.steps])
 
 
 def test_each_function_has_an_example():
-    assert {rule.example.function for rule in RULES.values()} == {None, *filter(str.islower, theory.__all__)}
+    assert {rule.example.function for rule in IDENTIFICATION.values()} == {None, *filter(str.islower, theory.__all__)}
 
 
 def test_the_page_is_up_to_date():
@@ -49,9 +49,9 @@ def test_the_page_runs_as_printed_and_its_headings_differ():
     page = GENERATOR["page"]()
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL))
     test = doctest.DocTestParser().get_doctest(examples, {"cw": cw, "theory": theory}, "results", None, 0)
-    assert tuple(doctest.DocTestRunner().run(test)) == (0, len(RULES))
+    assert tuple(doctest.DocTestRunner().run(test)) == (0, len(IDENTIFICATION))
     headings = re.findall(r"^### .*", page, re.MULTILINE)
-    assert len(set(headings)) == len(RULES)
+    assert len(set(headings)) == len(IDENTIFICATION)
 
 
 def test_importing_the_package_reads_no_table():

@@ -1,4 +1,4 @@
-"""The rules that steps cite, read from `rules.toml`."""
+"""The rules that steps cite, read from the TOML files beside this one."""
 
 from __future__ import annotations
 
@@ -29,9 +29,9 @@ class Rule:
     place: str  # where in that work, or empty
 
 
-def _load() -> dict[str, Rule]:
+def _load(name: str) -> dict[str, Rule]:
     rules = {}
-    for work, table in tomllib.loads(files(__package__).joinpath("rules.toml").read_text("utf-8")).items():
+    for work, table in tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8")).items():
         for key, entry in table["rules"].items():
             number = key.replace("-", " ").capitalize() if key[-1].isdigit() else ""
             citation = entry.get("cited_as") or ", ".join(filter(None, (table["cited_as"], number)))
@@ -49,4 +49,5 @@ def bibtex(sources: Iterable[str]) -> str:
     return "\n".join(entry + "\n" for entry in entries if entry[entry.index("{") + 1 : entry.index(",")] in wanted)
 
 
-RULES = _load()
+IDENTIFICATION = _load("rules")
+RULES = IDENTIFICATION | _load("paths") | _load("implications")

@@ -58,6 +58,8 @@ class Step:
     ancestry: Ancestry | None = None  # drawn in place of the graph
     responses: Mapping[str, tuple[Response, ...]] = field(default_factory=dict)  # groups in it, labelled as `sets`
     clash: tuple[tuple[Response, Notation], ...] = ()  # two responses, and the value that each gives one variable
+    path: tuple[tuple[str, str, bool], ...] = ()  # edges to trace, each a tail, a head and whether it is bidirected
+    fails: bool = False  # what the step marks is at fault, as an open path or a failed test is
     routine: bool = False  # algebra that a reader may skip
 
     @property

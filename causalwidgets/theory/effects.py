@@ -6,8 +6,9 @@ from causalwidgets.api import Graph
 from causalwidgets.derivation.words import agree, listed
 from causalwidgets.errors import CausalError
 from causalwidgets.identify.effects import relevant_part
+from causalwidgets.questions.arguments import Names
 from causalwidgets.theory.argument import Argument
-from causalwidgets.theory.measured import Measured, Names
+from causalwidgets.theory.measured import Measured
 
 
 def keep_ancestors(graph: Graph | str, query: str) -> Argument:

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cache
 
-from causalwidgets.api import Graph, _names, _text
+from causalwidgets.api import Graph, _text
 from causalwidgets.bits import bits
 from causalwidgets.derivation.words import listed, phrases
 from causalwidgets.errors import CausalError
 from causalwidgets.identify.effects import Effect
 from causalwidgets.query import Event, Probability
+from causalwidgets.questions import arguments
+from causalwidgets.questions.arguments import Names
 from causalwidgets.syntax.cell import read_query
-from causalwidgets.syntax.names import nearest, shown
 from causalwidgets.theory.argument import Question
 from causalwidgets.variables import Symbol, Term
-
-Names = str | Iterable[str]  # one name, or several
 
 
 class Measured:
@@ -28,16 +26,7 @@ class Measured:
         self.subgraph = cache(self._subgraph)
 
     def nodes(self, argument: str, names: Names) -> int:
-        found = _names(argument, names)
-        if not found:
-            raise CausalError(f"{argument}= needs at least one variable.")
-        for name in found:
-            if name not in self.graph.index:
-                advice = f" Did you mean {shown(meant)}?" if (meant := nearest(name, self.typed.nodes)) else ""
-                raise CausalError(f"{argument}= has {shown(name)}, but the graph has no such variable.{advice}")
-            if not self.graph.nodes >> self.graph.index[name] & 1:
-                raise CausalError(f"{argument}= has {shown(name)}, but that variable is latent.")
-        return self.graph.mask(found)
+        return arguments.nodes(self.typed, argument, names)
 
     def probability(self, query: str) -> Probability:
         """A query that is one probability with no evidence."""

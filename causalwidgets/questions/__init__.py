@@ -1,0 +1,1 @@
+"""Everyday questions about a diagram, each answered with steps to draw on it."""
