@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from causalwidgets.variables import Term, Value
@@ -48,6 +49,14 @@ class Query:
     terms: tuple[tuple[int, Quantity], ...]
     name: Name | None = None
     parts: tuple[Query, ...] = ()  # the named effects that a decomposition splits it into
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A question about the diagram itself: one of a graph's methods, and its arguments."""
+
+    function: str
+    arguments: Mapping[str, tuple[str, ...] | tuple[Term[Value], ...]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ def edit_cell(text: str, output: int, edit: Mapping[str, Any], namespace: Namesp
     query = 0
     if source.magic == "identify" and edit["op"] == "role":
         queries = enumerate(read_cell(source.body).queries)
-        query = [index for index, each in queries for _ in range(1 + len(each.parts))][output]
+        query = [index for index, each in queries for _ in range(1 + len(getattr(each, "parts", ())))][output]
     body = apply_edit(source.body, edit, query)
     if source.magic == "graph":
         found = bundles([run_graph(source.line, body, namespace)], source.head + body)

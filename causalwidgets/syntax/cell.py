@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from causalwidgets.errors import CausalError, Span
+from causalwidgets.expr.text import name_text
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.query import Query, Sources
+from causalwidgets.query import Query, Question, Sources
 from causalwidgets.syntax.names import shown
 from causalwidgets.syntax.queries import parse_query
+from causalwidgets.syntax.questions import begins_question, parse_question
 from causalwidgets.syntax.sources import parse_sources
 from causalwidgets.syntax.statements import Statements
 from causalwidgets.syntax.terms import EXAMPLE
@@ -22,17 +24,18 @@ _OBSERVATIONS = Sources()
 @dataclass(frozen=True)
 class Cell:
     diagram: Diagram
-    queries: tuple[Query, ...]
+    queries: tuple[Query | Question, ...]
     sources: Sources
     _statements: Statements = field(repr=False, compare=False)
 
-    def span(self, query: int) -> Span:
-        """Where the query of this index was typed."""
-        return self._statements.tokens.span(*self._statements.queries[query])
+    def span(self, query: int) -> Span | None:
+        """Where the query of this index was typed. A default one was not."""
+        places = self._statements.queries
+        return self._statements.tokens.span(*places[query]) if places else None
 
 
 def read_cell(text: str, base: Diagram | None = None) -> Cell:
-    """Read graph statements and at least one query, in any order. The statements add to `base`.
+    """Read graph statements and queries, in any order. The statements add to `base`.
 
     >>> cell = read_cell("P(Y | do(X)); X -> M -> Y")
     >>> cell.diagram.directed, len(cell.queries)
@@ -47,16 +50,27 @@ def read_cell(text: str, base: Diagram | None = None) -> Cell:
             raise CausalError(f"The cell is empty. Type a graph and a query, such as X -> Y; {EXAMPLE}")
         message = "This query has no graph. Add edges, such as X -> Y, or name a graph with --graph."
         raise tokens.error(message, *places[0])
-    if not places:
-        raise CausalError(f"There is no query. Add one, such as {_example(diagram)}")
     if len(places) > MAX_QUERIES:
         raise tokens.error(f"This query is past the limit of {MAX_QUERIES} in a cell.", *places[MAX_QUERIES])
-    queries = tuple(parse_query(tokens.part(first, last + 1), diagram) for first, last in places)
+    parts = (tokens.part(first, last + 1) for first, last in places)
+    queries = tuple((parse_question if begins_question(p.items, 0) else parse_query)(p, diagram) for p in parts)
+    queries = queries or (default_query(diagram),)
     sources = parse_sources((tokens.part(first, last + 1) for first, last in statements.sources), diagram)
     return Cell(diagram, queries, sources, statements)
 
 
-def read_diagram(text: str, *, empty: bool = False) -> Diagram:
+def default_query(diagram: Diagram) -> Query:
+    """The effect of the variables that are marked as exposures on those marked as outcomes."""
+    if not (diagram.exposures and diagram.outcomes):
+        raise CausalError(f"There is no query. Add one, such as {_example(diagram)}")
+    outcomes, exposures = (", ".join(map(name_text, names)) for names in (diagram.outcomes, diagram.exposures))
+    try:
+        return read_query(f"P({outcomes} | do({exposures}))", diagram)
+    except CausalError as error:
+        raise CausalError(f"The marked exposure and outcome make no query. {error.message}") from None
+
+
+def read_diagram(text: str, base: Diagram | None = None, *, empty: bool = False) -> Diagram:
     """Read graph statements alone. With `empty`, there may be none."""
     statements = Statements(Tokens(text))
     if statements.queries:
@@ -65,7 +79,7 @@ def read_diagram(text: str, *, empty: bool = False) -> Diagram:
     if statements.sources:
         message = "A graph cannot list what is available. Put the list beside the query, or in available=."
         raise statements.tokens.error(message, *statements.sources[0])
-    diagram = statements.draft.diagram(None)
+    diagram = statements.draft.diagram(base)
     if not (diagram.nodes or empty):
         raise CausalError("The graph is empty. Type its edges, such as X -> Y.")
     return diagram

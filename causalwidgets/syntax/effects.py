@@ -16,6 +16,7 @@ from causalwidgets.named.effects import (
 from causalwidgets.named.paths import Path
 from causalwidgets.query import Event, Query, Setting
 from causalwidgets.syntax.names import nearest, shown
+from causalwidgets.syntax.questions import QUESTIONS
 from causalwidgets.syntax.terms import DO, TermReader
 from causalwidgets.syntax.tokens import ARROWS, END, clip
 from causalwidgets.variables import Value
@@ -31,7 +32,9 @@ class EffectReader(TermReader):
         start = self.at
         word = self.items[start]
         if (label := LABELS.get(word.lower())) is None:
-            meant = nearest(word, LABELS.values())
+            if word.lower() in QUESTIONS:
+                raise self.tokens.error(f"{word} asks about the graph, so it cannot be part of a query.", start)
+            meant = nearest(word, [*LABELS.values(), *(name for name in QUESTIONS if name != "q")])
             advice = f"Did you mean {meant}?" if meant else f"There are {', '.join((*EFFECTS, DIRECT_EFFECT))}."
             raise self.tokens.error(f"No effect is called {clip(word)}. {advice}", start)
         self.at += 2

@@ -5,6 +5,7 @@ from __future__ import annotations
 from causalwidgets.syntax.effects import LABELS
 from causalwidgets.syntax.names import nearest
 from causalwidgets.syntax.queries import EXPECTATION, PROBABILITY
+from causalwidgets.syntax.questions import QUESTIONS, begins_question
 from causalwidgets.syntax.tokens import ARROWS, SIGNS, Tokens, is_quoted, is_word
 
 _ATTRIBUTES = ("exposure", "outcome", "latent", "unobserved", "adjusted", "selected", "pos", "label", "color", "]")
@@ -37,6 +38,8 @@ def _operand_end(tokens: Tokens, start: int) -> int | None:
 def _opening(tokens: Tokens, start: int) -> int | None:
     """The bracket of the probability, expectation or named effect at `start`."""
     items, at = tokens.items, start + 1
+    if items[start] and begins_question(items, start):
+        return at
     head, underscore, subscript = items[start].partition("_")
     if head in PROBABILITY or head in EXPECTATION:
         if underscore and not subscript:
@@ -45,7 +48,7 @@ def _opening(tokens: Tokens, start: int) -> int | None:
     if not (is_word(items[start]) and items[at] == "("):
         return None
     named = items[start].lower() in LABELS or not ARROWS.keys().isdisjoint(items[at : at + 3])
-    return at if named or nearest(items[start], LABELS, 0.8) else None
+    return at if named or nearest(items[start], [*LABELS, *QUESTIONS], 0.8) else None
 
 
 def _is_node(tokens: Tokens, start: int, end: int, wrapped: bool) -> bool:

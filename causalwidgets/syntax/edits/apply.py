@@ -9,7 +9,7 @@ from typing import Any
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.text import name_text
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.query import Probability, Query
+from causalwidgets.query import Probability, Query, Question
 from causalwidgets.syntax.cell import read_cell
 from causalwidgets.syntax.edits import graphs
 from causalwidgets.syntax.edits.outline import Outline
@@ -174,6 +174,8 @@ def _meaning(text: str, new: Mapping[str, str]) -> object:
             case Query():
                 quantities = (quantity for _, quantity in item.terms)
                 return [plain((q.events if isinstance(q, Probability) else q.term, q.given, q.do)) for q in quantities]
+            case Question():
+                return plain(list(item.arguments.values()))
             case Sequence():
                 return [plain(part) for part in item]
         return item

@@ -11,12 +11,13 @@ from causalwidgets.graph.diagram import Diagram
 from causalwidgets.syntax.edits.outline import Change, Outline
 from causalwidgets.syntax.names import Names, shown
 from causalwidgets.syntax.queries import EXPECTATION, PROBABILITY
+from causalwidgets.syntax.questions import CLAUSES, begins_question
 from causalwidgets.syntax.terms import DO
 from causalwidgets.syntax.tokens import ARROWS, BRACKETS, is_name, is_quoted
 from causalwidgets.variables import symbol_names
 
 Place = tuple[int, int]  # a first token and a last
-_CLAUSES = ("via", "along", "from", "to", "observations")
+_CLAUSES = ("via", "along", "from", "to", "observations", *CLAUSES)
 
 
 class Wording:
@@ -61,6 +62,8 @@ class Wording:
         mentions = [at for at, words in self._words() if name in (self.names.resolve(w, at)[0] for w in words if w)]
         if role is None and not mentions:
             return None
+        if begins_question(self.items, first):
+            raise CausalError("This cell asks a question about the graph. Change its variables in the cell's text.")
         kind = self.items[first].partition("_")[0]
         opening = first + 1 if self.items[first + 1] != "{" else self.outline.tokens.closing(first + 1) + 1
         if self.items[opening] not in BRACKETS or self.outline.tokens.closing(opening) != last:
@@ -156,7 +159,7 @@ class Wording:
     def _is_operator(self, at: int) -> bool:
         """Whether the token is do, P, E or an effect's name. E[...] is a term only within other brackets."""
         token, after = self.items[at : at + 2]
-        if after == "(" or (token in ("P_", "E_") and at == self.place[0]):
+        if after == "(" or (token in ("P_", "E_", "Q", "q") and at == self.place[0]):
             return True
         depth = sum((item in "[{") - (item in "]}") for item in self.items[self.place[0] : at]) if after == "[" else 1
         opened = "(" in self.items[self.place[0] : at] and self.items[at - 1] not in ("+", "-", "--")
