@@ -10,7 +10,7 @@ from causalwidgets.identify.answer import Answer
 from causalwidgets.identify.remedies import Remedies, Remedy
 from causalwidgets.render.abridge import equation_latex
 from causalwidgets.report.blocks import Block, Plot, Report, Table
-from causalwidgets.report.printing import Reported
+from causalwidgets.report.printing import Reported, signs
 from causalwidgets.report.stored import read_report, report_data
 
 Data = dict[str, Any]
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 def finding(answer: Answer, found: Reported) -> Finding:
     report = found.report()
     previews = [_preview(answer, remedy) for remedy in found] if isinstance(found, Remedies) else []
-    return Finding(report._replace(blocks=list(_fitted(report.blocks))), previews)
+    return Finding(report._replace(blocks=list(fitted(report.blocks))), previews)
 
 
 def findings(answer: Answer, found: Mapping[str, Reported]) -> dict[str, Finding]:
@@ -36,6 +36,25 @@ def findings(answer: Answer, found: Mapping[str, Reported]) -> dict[str, Finding
 
 def finding_data(finding: Finding) -> Data:
     return {"report": report_data(finding.report), "previews": list(finding.previews)}
+
+
+def shown_finding(finding: Finding) -> Data:
+    """Its data for the card. The report stays as typed, for plain text, beside one with true signs if that differs."""
+    heading, lead, blocks = finding.report
+    data, signed = finding_data(finding), report_data(Report(signs(heading), signs(lead), signed_blocks(blocks)))
+    return data if signed == data["report"] else data | {"signed": signed}
+
+
+def signed_blocks(blocks: Sequence[Block]) -> list[Block]:
+    def signed(block: Block) -> Block:
+        if isinstance(block, str):
+            return signs(block)
+        if isinstance(block, Table):
+            return Table(signs(block.title), block.header, [list(map(signs, row)) for row in block.rows])
+        intervals = [each._replace(label=signs(each.label)) for each in block.intervals]
+        return block._replace(title=signs(block.title), intervals=intervals)
+
+    return list(map(signed, blocks))
 
 
 def read_finding(data: Data) -> Finding:
@@ -48,7 +67,7 @@ def titled(findings: Mapping[str, Finding]) -> list[tuple[str, Report]]:
     return [(QUESTIONS.get(name, ""), findings[name].report) for name in names]
 
 
-def _fitted(blocks: Sequence[Block]) -> Iterator[Block]:
+def fitted(blocks: Sequence[Block]) -> Iterator[Block]:
     """The blocks, less the rows of tables and plots for which there is no room."""
     room, omitted = _ROOM, 0
     for block in blocks:
@@ -80,7 +99,7 @@ def _preview(answer: Answer, remedy: Remedy[Any]) -> Data:
     equation = equation_latex(*remedy.answer.headline[: 1 if direct else None], links=links).text
     return {
         "kind": remedy.kind,
-        "description": remedy.description,
+        "description": signs(remedy.description),
         "cost": f"{remedy.cost:g}",
         "equation": equation + (r"\ \text{is read off the data}" if direct else ""),
         "remarks": list(remedy.answer.remarks),

@@ -9,13 +9,14 @@ from collections.abc import Mapping
 
 from causalwidgets.derivation.rules import RULES
 from causalwidgets.derivation.step import Phrase, SetName, Step
-from causalwidgets.identify.answer import Answer
 from causalwidgets.render import plain, svg
+from causalwidgets.render.account import Account
 from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, excerpt
 from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.render.markup import equation_html, phrase_html, set_html
 from causalwidgets.render.picture.scene import paint
+from causalwidgets.report.blocks import Report
 from causalwidgets.report.printing import html_text, image, report_html
 
 # Beyond these, a page that cannot zoom or fold shows nothing legible, and the notebook only grows.
@@ -25,29 +26,37 @@ _ROOM = 150_000  # bytes of steps
 _FOLDED = 15  # a formula's derivation starts folded if it has more steps
 
 
-def graph_html(figure: Figure) -> str:
+def graph_html(figure: Figure, step: Step | None = None) -> str:
     diagram = figure.diagram
     summary = plain.graph_summary(diagram)
     if len(diagram.nodes) > MAX_NODES:
         return f"<p>{summary}. Open the notebook in JupyterLab, with causalwidgets installed, to see it drawn.</p>"
-    picture = paint(figure)
+    picture = paint(figure, step)
     return image(svg.document(picture), picture.width, summary)
 
 
-def answer_html(figure: Figure, answer: Answer, findings: Mapping[str, Finding]) -> str:
-    shown = excerpt(answer.steps, _step, MAX_STEPS, _ROOM)
-    resumed = len(shown.head) + len(shown.omitted) + 1
-    gap = f'</ol><p>{shown.note}</p><ol start="{resumed}">' if shown.omitted else ""
-    equation = equation_html(*answer.headline)
-    remarks = [*answer.remarks, *([] if equation.whole else [SHORT_FORMULA])]
+def account_html(figure: Figure, account: Account, findings: Mapping[str, Finding]) -> str:
+    equation, whole = equation_html(*account.equation) if account.equation else ("", True)
+    remarks = [*account.remarks, *([] if whole else [SHORT_FORMULA])]
+    blocks = report_html(Report("", "", account.blocks)) if account.blocks else ""
+    drawing = graph_html(figure, account.steps[0] if account.tone and account.steps else None)
     reports = (f"<h4>{title}</h4>" * bool(title) + report_html(report) for title, report in titled(findings))
     return (
         f'<div class="tex2jax_ignore mathjax_ignore">'
-        f"<p><strong>{answer.verdict.capitalize()}.</strong> {html_text(answer.reading)}</p>"
-        f"{equation.text}"
-        f"{''.join(f'<p>{html_text(remark)}</p>' for remark in remarks)}{graph_html(figure)}"
-        f"<details{' open' * (answer.formula is None or len(answer.steps) <= _FOLDED)}><summary>Derivation</summary>"
-        f"<ol>{''.join(shown.head)}{gap}{''.join(shown.tail)}</ol></details>{''.join(reports)}</div>"
+        f"<p><strong>{html_text(account.title)}.</strong> {html_text(account.reading)}</p>{equation}"
+        f"{''.join(f'<p>{html_text(remark)}</p>' for remark in remarks)}{blocks}{drawing}"
+        f"{_steps(account) if account.steps else ''}{''.join(reports)}</div>"
+    )
+
+
+def _steps(account: Account) -> str:
+    shown = excerpt(account.steps, _step, MAX_STEPS, _ROOM)
+    resumed = len(shown.head) + len(shown.omitted) + 1
+    gap = f'</ol><p>{shown.note}</p><ol start="{resumed}">' if shown.omitted else ""
+    return (
+        f"<details{' open' * (account.opening is not None or len(account.steps) <= _FOLDED)}>"
+        f"<summary>{'Steps' if account.tone else 'Derivation'}</summary>"
+        f"<ol>{''.join(shown.head)}{gap}{''.join(shown.tail)}</ol></details>"
     )
 
 

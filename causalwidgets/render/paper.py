@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from causalwidgets.derivation.rules import RULES
 from causalwidgets.derivation.step import Phrase, SetName, Step
 from causalwidgets.expr.typeset import name_latex
-from causalwidgets.identify.answer import Answer
 from causalwidgets.render import plain
 from causalwidgets.render.abridge import equation_latex, phrase_latex
+from causalwidgets.render.account import Account
 from causalwidgets.render.excerpt import SHORT_STEP, excerpt
 from causalwidgets.render.exports.tex import MACROS, portable
 from causalwidgets.render.findings import Finding, titled
+from causalwidgets.report.blocks import Report
 from causalwidgets.report.latex import latex_text, report_latex
 from causalwidgets.report.printing import signs
 
@@ -24,15 +25,16 @@ _TALLEST = 25  # lines that are kept on one page
 _ABRIDGED = "The formula is abridged: the result's query and formula hold the whole."
 
 
-def answer_latex(answer: Answer, findings: Mapping[str, Finding]) -> str:
-    diagram = answer.diagram
+def account_latex(account: Account, findings: Mapping[str, Finding]) -> str:
+    diagram = account.diagram
     listed = len(diagram.directed) + len(diagram.bidirected) <= _MAX_EDGES and len(diagram.nodes) <= _MAX_EDGES
-    equation, whole = equation_latex(*answer.headline)
-    shown = excerpt(answer.steps, _step, _MAX_STEPS, _ROOM)
+    equation, whole = equation_latex(*account.equation) if account.equation else ("", True)
+    shown = excerpt(account.steps, _step, _MAX_STEPS, _ROOM)
     parts = [
-        rf"\textbf{{{answer.verdict.capitalize()}.}} {latex_text(answer.reading)}",
-        _display(equation),
-        *map(latex_text, [*answer.remarks, *([] if whole else [_ABRIDGED])]),
+        rf"\textbf{{{latex_text(account.title)}.}} {latex_text(account.reading)}",
+        *([_display(equation)] if equation else []),
+        *map(latex_text, [*account.remarks, *([] if whole else [_ABRIDGED])]),
+        *([report_latex(Report("", "", account.blocks))] if account.blocks else []),
         latex_text(f"Diagram: {signs(plain.graph_text(diagram))}." if listed else f"{plain.graph_summary(diagram)}."),
         *plain.numbered(shown, latex_text(shown.note)),
     ]

@@ -9,10 +9,11 @@ from causalwidgets.derivation.rules import RULES
 from causalwidgets.derivation.step import SetName, Step
 from causalwidgets.expr import text
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.identify.answer import Answer
 from causalwidgets.render.abridge import equation_text, phrase_text
+from causalwidgets.render.account import Account
 from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, Excerpt, excerpt
 from causalwidgets.render.findings import Finding, titled
+from causalwidgets.report.blocks import Report
 from causalwidgets.report.printing import report_text
 
 _MAX_STEPS = 60
@@ -36,12 +37,14 @@ def graph_text(diagram: Diagram) -> str:
     return "; ".join(statements)
 
 
-def answer_text(answer: Answer, findings: Mapping[str, Finding]) -> str:
+def account_text(account: Account, findings: Mapping[str, Finding]) -> str:
     """The verdict, the formula if there is one, the steps and the findings."""
-    equation, whole = equation_text(*answer.headline)
-    lines = [f"{answer.verdict.capitalize()}: {equation}", *answer.remarks, *([] if whole else [SHORT_FORMULA])]
-    shown = excerpt(answer.steps, _step, _MAX_STEPS, _ROOM)
-    lines += ["", *numbered(shown, shown.note)] if answer.steps else []
+    equation, whole = equation_text(*account.equation) if account.equation else ("", True)
+    lines = [f"{account.title}. {account.reading}", equation] if account.tone else [f"{account.title}: {equation}"]
+    lines = [*filter(None, lines), *account.remarks, *([] if whole else [SHORT_FORMULA])]
+    lines += [report_text(Report("", "", account.blocks))] if account.blocks else []
+    shown = excerpt(account.steps, _step, _MAX_STEPS, _ROOM)
+    lines += ["", *numbered(shown, shown.note)] if account.steps else []
     for title, report in titled(findings):
         lines += ["", *filter(None, [title]), report_text(report)]
     return "\n".join(lines)

@@ -11,20 +11,21 @@ from causalwidgets.expr.tagged import Links
 from causalwidgets.expr.typeset import name_latex
 from causalwidgets.graph.layout import Layout
 from causalwidgets.graph.layout.shapes import Pill
-from causalwidgets.identify.answer import Answer
 from causalwidgets.render.abridge import equation_latex, phrase_latex
+from causalwidgets.render.account import Account
 from causalwidgets.render.ancestry import AncestryFigure, is_drawable
 from causalwidgets.render.excerpt import SHORT_FORMULA, SHORT_STEP, excerpt
 from causalwidgets.render.figure import Figure
-from causalwidgets.render.findings import Finding, finding_data
-from causalwidgets.render.obstacle import explain
-from causalwidgets.render.posing import problem_text
+from causalwidgets.render.findings import Finding, shown_finding
+from causalwidgets.report.blocks import Report
+from causalwidgets.report.stored import report_data
 from causalwidgets.variables import Term
 
 MIME_TYPE = "application/vnd.causalwidgets+json"
 VERSION = 1
 MAX_STEPS = 400
 _ROOM = 600_000  # bytes of steps, with their drawings
+_MOST_TRACED = 2000  # edges and links in one step
 
 Data = dict[str, Any]
 
@@ -33,9 +34,9 @@ def graph_data(figure: Figure) -> Data:
     return {"version": VERSION, "graph": _drawing(figure)}
 
 
-def answer_data(figure: Figure, answer: Answer, findings: Mapping[str, Finding]) -> Data:
-    kept = {name: finding_data(finding) for name, finding in findings.items()}
-    return graph_data(figure) | {"answer": _answer(answer), "problem": problem_text(answer)} | _present(findings=kept)
+def account_data(figure: Figure, account: Account, findings: Mapping[str, Finding]) -> Data:
+    kept = {name: shown_finding(finding) for name, finding in findings.items()}
+    return graph_data(figure) | {"answer": _account(figure, account)} | _present(findings=kept)
 
 
 def _drawing(figure: Figure) -> Data:
@@ -78,39 +79,44 @@ def _edges(layout: Layout) -> list[Data]:
     ]
 
 
-def _answer(answer: Answer) -> Data:
-    links = Links(answer.diagram.nodes)
-    cited = {rule: number for number, rule in enumerate(dict.fromkeys(step.rule for step in answer.steps))}
+def _account(figure: Figure, account: Account) -> Data:
+    links = Links(account.diagram.nodes)
+    cited = {rule: number for number, rule in enumerate(dict.fromkeys(step.rule for step in account.steps))}
     drawn: dict[Ancestry | None, tuple[int, Mapping[Response, int]]] = {}
     stored: list[Data] = []
+    # Routing all the links at once is quicker, and gives each the same way in every step.
+    ends = (*account.steps[: MAX_STEPS // 2], *account.steps[-MAX_STEPS // 2 :])
+    figure.trace(edge for step in ends for edge in step.path[:_MOST_TRACED])
 
     def render(step: Step) -> tuple[Data, list[Data]]:
         """A step, and the drawing that it is the first to need, which counts towards its size."""
         known = len(stored)
         if step.ancestry and step.ancestry not in drawn and is_drawable(step.ancestry):
-            figure = AncestryFigure(step.ancestry)
-            drawn[step.ancestry] = known, figure.index
-            stored.append(_ancestry(figure, links))
-        return _step(step, cited[step.rule], links) | step_marks(step, links.index, drawn.get(step.ancestry)), stored[
-            known:
-        ]
+            ancestry = AncestryFigure(step.ancestry)
+            drawn[step.ancestry] = known, ancestry.index
+            stored.append(_ancestry(ancestry, links))
+        marks = step_marks(step, figure, drawn.get(step.ancestry))
+        if account.tone and not step.ancestry:  # there is no problem to pose again, so exports go by these marks
+            marks["sets"] = [each | {"name": name} for each, name in zip(marks["sets"], step.sets, strict=True)]
+        return _step(step, cited[step.rule], links) | marks, stored[known:]
 
-    shown = excerpt(answer.steps, render, MAX_STEPS, _ROOM)
+    shown = excerpt(account.steps, render, MAX_STEPS, _ROOM)
     steps = [step for step, _ in shown.head + shown.tail]
-    equation = equation_latex(*answer.headline, links=links)
     data: Data = {
-        "verdict": answer.verdict,
-        "equation": equation.text,
-        "reading": answer.reading,
-        "remarks": [*answer.remarks, *([] if equation.whole else [SHORT_FORMULA])],
+        "verdict": account.verdict,
+        "reading": account.reading,
+        "remarks": list(account.remarks),
         "steps": steps,
         "rules": [_rule(rule) for rule in cited],
-    } | _present(ancestries=stored, obstacle=explain(answer))
+    } | _present(ancestries=stored, tone=account.tone, blocks=report_data(Report("", "", account.blocks))["blocks"])
+    if account.equation:
+        data["equation"], whole = equation_latex(*account.equation, links=links)
+        data["remarks"] += [] if whole else [SHORT_FORMULA]
     if shown.omitted:
         numbered = sum(not step.routine for step in shown.omitted)
         data["gap"] = {"before": len(shown.head), "numbered": numbered, "note": shown.note}
-    if answer.formula is None and steps:
-        data["opening"] = len(steps) - 1
+    if account.opening is not None:
+        data["opening"] = min(account.opening, len(steps) - 1)
     return data
 
 
@@ -119,6 +125,8 @@ def _step(step: Step, rule: int, links: Links) -> Data:
     if step.left is not None:
         data["equation"], whole = equation_latex(step.left, step.via, step.right, links=links, sets=_coloured(step))
         data["sentence"] += [] if whole else [SHORT_STEP]
+    if len(step.path) > _MOST_TRACED:
+        data["sentence"].append(f" The drawing marks the first {_MOST_TRACED:,} pairs.")
     return data | _present(routine=step.routine)
 
 
@@ -130,8 +138,9 @@ def _coloured(step: Step) -> Mapping[str, tuple[str, ...]]:
     return {labels.get(frozenset(r.variable for r in group), label): () for label, group in step.responses.items()}
 
 
-def step_marks(step: Step, index: Mapping[str, int], drawn: tuple[int, Mapping[Response, int]] | None) -> Data:
+def step_marks(step: Step, figure: Figure, drawn: tuple[int, Mapping[Response, int]] | None) -> Data:
     """What the step marks: on its ancestry where that is `drawn`, and otherwise on the graph."""
+    index = figure.index
 
     def numbers(names: tuple[str, ...]) -> list[int]:
         return [index[name] for name in names]
@@ -139,7 +148,10 @@ def step_marks(step: Step, index: Mapping[str, int], drawn: tuple[int, Mapping[R
     if not step.ancestry:
         sets = [{"label": name_latex(label), "nodes": numbers(names)} for label, names in step.sets.items()]
         within = {} if step.within is None else {"within": numbers(step.within)}
-        return {"sets": sets} | within | _present(cutInto=numbers(step.cut_into), cutOutOf=numbers(step.cut_out_of))
+        cuts = _present(cutInto=numbers(step.cut_into), cutOutOf=numbers(step.cut_out_of))
+        path, apart = figure.trace(step.path[:_MOST_TRACED])
+        dotted = [{"from": link.tail, "to": link.head, "bend": bend} for link, bend in apart]
+        return {"sets": sets} | within | cuts | _present(path=path, links=dotted, fails=step.fails)
 
     def node(response: Response) -> int:
         return drawn[1][response] if drawn else index[response.variable]

@@ -15,15 +15,30 @@ def edge(tail: Pill, head: Pill, bend: float, bidirected: bool) -> tuple[Path, l
     start, end = tail.centre, head.centre
     first = _leaving(tail, end, bend, _HEAD * bidirected)
     last = 1 - _leaving(head, start, -bend, _HEAD)
-    a, b = point_on(start, end, bend, first), point_on(start, end, bend, last)
-    tips = [_arrowhead(b, _outside(head, start, -bend, 1))]
+    line = _part(start, end, bend, first, last)
+    tips = [_arrowhead(line.points[-1], _outside(head, start, -bend, 1))]
     if bidirected:
-        tips.append(_arrowhead(a, _outside(tail, end, bend, 1)))
+        tips.append(_arrowhead(line.points[0], _outside(tail, end, bend, 1)))
+    return line, tips
+
+
+def link(a: Pill, b: Pill, bend: float) -> Path:
+    """The curve between two pills, with no arrowheads."""
+    return _part(a.centre, b.centre, bend, _leaving(a, b.centre, bend, 3), 1 - _leaving(b, a.centre, -bend, 3))
+
+
+def middle(line: Path) -> complex:
+    points = line.points
+    return (points[0] + points[-1]) / 2 if len(points) == 2 else (points[0] + 2 * points[1] + points[2]) / 4
+
+
+def _part(start: complex, end: complex, bend: float, first: float, last: float) -> Path:
+    a, b = point_on(start, end, bend, first), point_on(start, end, bend, last)
     if not bend:
-        return Path((a, b)), tips
+        return Path((a, b))
     pull = control_point(start, end, bend)
     control = (1 - first) * (1 - last) * start + (first + last - 2 * first * last) * pull + first * last * end
-    return Path((a, control, b)), tips
+    return Path((a, control, b))
 
 
 def slashes(near: Pill, far: Pill, bend: float) -> list[Path]:

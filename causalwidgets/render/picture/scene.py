@@ -22,16 +22,16 @@ _QUIET, _WASH = "5c616b", "f5f5f5"
 _MARGIN = 10
 _RING = 2.6  # how far inside an outcome's outline its second ring is
 _BORDER = 1.3
+_BOLD = 2.8
 _MOST_LABELS, _MOST_SETTINGS = 60, 4
 
 
 def paint(figure: Figure, step: Step | None = None) -> Picture:
     """The graph or, for a step about counterfactual ancestors, those."""
-    names = figure.diagram.nodes
-    index = {name: number for number, name in enumerate(names)}
+    names, index = figure.diagram.nodes, figure.index
     if step and step.ancestry and is_drawable(step.ancestry):
         ancestry = AncestryFigure(step.ancestry)
-        scene = _Scene(ancestry.layout, step_marks(step, index, (0, ancestry.index)))
+        scene = _Scene(ancestry.layout, step_marks(step, figure, (0, ancestry.index)))
         scene.worlds(ancestry)
         scene.ground()
         for number, (response, pill) in enumerate(zip(ancestry.responses, ancestry.layout.pills, strict=True)):
@@ -40,7 +40,7 @@ def paint(figure: Figure, step: Step | None = None) -> Picture:
                 Label(pill.centre - 1j, phrase_latex(response.term), pill.width - 12, scene.ink(number))
             )
     else:
-        scene = _Scene(figure.layout, step_marks(step, index, None) if step else {})
+        scene = _Scene(figure.layout, step_marks(step, figure, None) if step else {})
         scene.ground()
         for number, name in enumerate(names):
             scene.outline(number, figure.roles.get(name), name in figure.latent)
@@ -62,6 +62,10 @@ class _Scene:
         self.regions = halos.regions(layout, [each["nodes"] for each in self.sets])
         members = {node for each in self.sets for node in each["nodes"]}
         self.lit = members.union(marks.get("within", ())) if members or "within" in marks else None
+        self.path: list[int] = marks.get("path", [])
+        self.links = [(each["from"], each["to"], each["bend"]) for each in marks.get("links", ())]
+        if traced := {node for edge in (*(layout.links[i] for i in self.path), *self.links) for node in edge[:2]}:
+            self.lit = members | traced
         self.clash: dict[int, list[str]] = {}
         for use in marks.get("clash", ()):
             self.clash.setdefault(use["node"], []).append(use["tex"])
@@ -95,23 +99,48 @@ class _Scene:
                     points = path.points if path.closed or len(path.points) == 2 else _arch(path)
                     self.extent += (point + side * complex(reach, reach) for point in points for side in (-1, 1))
         self._edges()
+        self._trace()
 
     def _edges(self) -> None:
         into, out_of = set(self.marks.get("cutInto", ())), set(self.marks.get("cutOutOf", ()))
         by_style: dict[Style, list[Path]] = {}
         cuts: list[Path] = []
-        for (a, b, bidirected), bend in zip(self.layout.links, self.layout.bends, strict=True):
+        traced = set(self.path)
+        for place, ((a, b, bidirected), bend) in enumerate(zip(self.layout.links, self.layout.bends, strict=True)):
             tail, head = self.layout.pills[a], self.layout.pills[b]
-            ink = self.ink(a, b)
+            ink = FADED if traced or self.links else self.ink(a, b)
             if b in into or a in (into if bidirected else out_of):
                 ink = CUT
                 cuts += edges.slashes(head, tail, -bend) if b in into else edges.slashes(tail, head, bend)
+            if place in traced:
+                continue
             line, tips = edges.edge(tail, head, bend, bidirected)
             by_style.setdefault(Style(ink, dashes=(5, 4) * bidirected), []).append(line)
             by_style.setdefault(Style(fill=ink), []).extend(tips)
         for style in sorted(by_style, key=lambda style: INK in style):
             self.shapes += ((style, path) for path in by_style[style])
         self.shapes += ((Style(INK, width=1.7, rounded=True), path) for path in cuts)
+
+    def _trace(self) -> None:
+        """The path in bold and the links dotted. One that fails has a warning sign."""
+        pills, fails = self.layout.pills, self.marks.get("fails")
+        ink, lines = ALARM if fails else INK, []
+        for place in self.path:
+            a, b, bidirected = self.layout.links[place]
+            line, tips = edges.edge(pills[a], pills[b], self.layout.bends[place], bidirected)
+            lines.append(line)
+            self.shapes.append((Style(ink, width=_BOLD, dashes=(7, 4) * bidirected), line))
+            self.shapes += ((Style(ink, ink, 1.6, rounded=True), tip) for tip in tips)
+        dotted = [edges.link(pills[a], pills[b], bend) for a, b, bend in self.links]
+        for line in dotted:
+            self.shapes.append((Style(ink, width=_BOLD, dashes=(0.1, 6), rounded=True), line))
+            self.extent += _arch(line) if line.points[2:] else ()
+        for at in map(edges.middle, [*lines[len(lines) // 2 :][:1], *dotted] if fails else ()):
+            sign = Path((at - 8j, at + 8 + 6j, at - 8 + 6j), closed=True)
+            self.shapes += [(Style(PAPER, PAPER, 6, rounded=True), sign), (Style(ink, ink, 2, rounded=True), sign)]
+            strokes = Path((at - 3.5j, at + 0.5j)), Path((at + 3.7j, at + 3.8j))
+            self.shapes += ((Style(PAPER, width=1.8, rounded=True), stroke) for stroke in strokes)
+            self.extent += at - 9 - 9j, at + 9 + 9j
 
     def outline(self, node: int, role: str | None = None, latent: bool = False) -> None:
         pill, ink = self.layout.pills[node], self.ink(node)
