@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from causalwidgets.identify.answer import Answer
     from causalwidgets.render.findings import Finding
 
-Text = Literal["latex", "appendix", "bibtex", "tikz", "svg", "html", "json"]
+Text = Literal["latex", "appendix", "bibtex", "tikz", "svg", "html", "json", "dagitty", "dot", "gml"]
 
 
 class Exportable(ABC):
@@ -28,16 +28,16 @@ class Exportable(ABC):
     @overload
     def export(self, format: str, step: int | None = None) -> str | bytes: ...
     def export(self, format: str, step: int | None = None) -> str | bytes:  # noqa: A002
-        """As "tikz", "svg", "png", "html" or "json"; a result also as "latex", "appendix" or "bibtex".
+        """As "tikz", "svg", "png", "html", "json", "dagitty", "dot" or "gml".
 
-        A picture shows `result.steps[step]`, or the plain graph.
+        A result also as "latex", "appendix" or "bibtex". A picture shows `result.steps[step]`, or the plain graph.
         """
         from causalwidgets.render.exports.formats import export
 
         return export(*self._contents(), format, step)
 
     def save(self, path: str | PathLike[str], step: int | None = None, format: str | None = None) -> None:  # noqa: A002
-        """Write an export, by default the one for the suffix: .tex, .bib, .tikz, .svg, .png, .html or .json."""
+        """Write an export, by default the suffix's: .tex, .bib, .tikz, .svg, .png, .html, .json, .dag, .dot, .gml."""
         from causalwidgets.render.exports.formats import export, format_for
 
         if not isinstance(path, str | PathLike):

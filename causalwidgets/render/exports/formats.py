@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from numbers import Integral
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from causalwidgets.expr import latex
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
 from causalwidgets.render import svg
-from causalwidgets.render.exports import appendix, saved, tikz
+from causalwidgets.render.exports import appendix, graph_files, saved, tikz
 from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding
 from causalwidgets.render.picture.scene import paint
@@ -32,12 +33,16 @@ FORMATS = {
     "png": Format("diagram.png", "image/png"),
     "html": Format("causalwidgets.html", "text/html"),
     "json": Format("causalwidgets.json", "application/json"),
+    "dagitty": Format("diagram.dag", "text/plain"),
+    "dot": Format("diagram.dot", "text/vnd.graphviz"),
+    "gml": Format("diagram.gml", "text/plain"),
 }
 _PICTURES = ("tikz", "svg", "png")
 
 
 def format_for(suffix: str, subject: Diagram | Answer) -> str:
     by_suffix = {"." + each.filename.split(".")[1]: name for name, each in FORMATS.items()}
+    by_suffix[".gv"] = "dot"
     by_suffix[".tex"] = "appendix" if isinstance(subject, Answer) else "tikz"
     if suffix.lower() not in by_suffix:
         raise CausalError(f"No format has the suffix {suffix!r}. Use one of {', '.join(by_suffix)}, or give format=.")
@@ -53,6 +58,8 @@ def export(subject: Diagram | Answer, findings: Mapping[str, Finding], name: str
         raise CausalError(f"step= chooses what a picture shows ({', '.join(_PICTURES)}), and {name} is not one.")
     if name == "json":
         return saved.dumps(subject, findings)
+    if name in graph_files.WRITERS:
+        return graph_files.WRITERS[name](_with_roles(subject) if isinstance(subject, Answer) else subject)
     if name == "html":
         return _page(subject, findings)
     if not isinstance(subject, Answer):
@@ -60,6 +67,15 @@ def export(subject: Diagram | Answer, findings: Mapping[str, Finding], name: str
     if name == "latex":
         return latex.equation(*subject.headline)
     return appendix.references(subject) if name == "bibtex" else appendix.appendix(subject, findings)
+
+
+def _with_roles(answer: Answer) -> Diagram:
+    """The graph, with the query's treatments and outcomes marked."""
+    diagram = copy(answer.diagram)
+    diagram.exposures, diagram.outcomes = (
+        tuple(name for name, role in answer.roles.items() if role == wanted) for wanted in ("treatment", "outcome")
+    )
+    return diagram
 
 
 def _picture(subject: Diagram | Answer, name: str, step: object) -> str | bytes:
