@@ -10,6 +10,7 @@ from causalwidgets.graph.diagram import Diagram
 from causalwidgets.named.effects import DIRECT_EFFECT, EFFECTS
 from causalwidgets.syntax.effects import LABELS
 from causalwidgets.syntax.queries import EXPECTATION
+from causalwidgets.syntax.questions import CLAUSES, QUESTIONS
 from causalwidgets.syntax.statements import Statements
 from causalwidgets.syntax.terms import DO
 from causalwidgets.syntax.tokens import ARROWS, BRACKETS, END, SIGNS, Tokens, is_name
@@ -17,7 +18,9 @@ from causalwidgets.syntax.tokens import ARROWS, BRACKETS, END, SIGNS, Tokens, is
 _MOST_FAULTS = 200  # each may cost a pass over the text
 _HOLE = "_\u01c2_"  # a name that stands in for the word being typed
 _QUERIES = ("P(", "E[", *(f"{label}(" for label in (*EFFECTS, DIRECT_EFFECT)))
+_QUESTIONS = tuple(form.example[: len(name) + 1] for name, form in QUESTIONS.items())
 _ATTRIBUTES = ("exposure", "outcome", "latent", "unobserved", "pos=")
+_ANY_VARIABLE = ("separation", "members", "responses", "part", "hidden")
 _CLAUSES = {"mediators": ("via",), "held mediators": ("via",), "paths": ("along",)}
 _GOES_ON_AFTER = frozenset((*BRACKETS, *SIGNS, *ARROWS, ",", "|", "=", "via", "along", "from", "to"))
 _GOES_ON = frozenset((*BRACKETS.values(), *SIGNS, ",", "|", "\n", "via", "along", "from", "to"))
@@ -83,11 +86,14 @@ class _Open(NamedTuple):
 def _innermost(items: list[str]) -> _Open:
     opened = [_Open("graph", "", [])]
     for at, token in enumerate(items[: items.index(END)]):
-        kind, _, seen = opened[-1]
+        kind, head, seen = opened[-1]
         last = seen[-1] if seen else ""
         if token in BRACKETS:
             mean = last.partition("_")[0] in EXPECTATION and (len(seen) == 1 or seen[-2] in SIGNS)
-            if kind == "query" or token == "(" or (mean if token == "[" else last.endswith("_")):
+            factor = len(seen) == 1 and last in ("Q", "q")
+            if token == "{" and head.lower() in QUESTIONS and kind == "query" and not last.endswith("_"):
+                opened.append(_Open("graph", "->", []))  # a group of names, as after an arrow
+            elif kind == "query" or factor or token == "(" or (mean if token == "[" else last.endswith("_")):
                 opened.append(_Open("query", last, []))
             else:
                 opened.append(_Open("attributes" if token == "[" else "graph", last, []))
@@ -114,6 +120,8 @@ def _expected(items: list[str], queries: bool) -> tuple[str, tuple[str, ...]]:
             return "", ()
         if label := LABELS.get(head.lower()):
             return _in_effect(label, seen)
+        if form := QUESTIONS.get(head.lower()):
+            return _in_question(form.rule, seen)
         if not head or head in SIGNS:
             return "measured", _QUERIES
         if is_name(last) or last in BRACKETS.values():
@@ -122,10 +130,22 @@ def _expected(items: list[str], queries: bool) -> tuple[str, tuple[str, ...]]:
     if not seen:
         if head.lower() == "latent" or head in ARROWS:
             return "all", ()
-        return "all", ("latent", "available", *_QUERIES) if queries else ("latent",)
+        return "all", ("latent", "available", *_QUERIES, *_QUESTIONS) if queries else ("latent",)
     if seen[0].lower() == "available" and ARROWS.keys().isdisjoint(seen):
         return "", ("observations", "do(") if len(seen) == 1 or last in (",", ":", "=") else ()
     return ("", _QUERIES) if last in SIGNS else ("all", ())
+
+
+def _in_question(rule: str, seen: list[str]) -> tuple[str, tuple[str, ...]]:
+    """`rule` is the form of its arguments. Those about the graph alone may name unmeasured variables."""
+    last = seen[-1] if seen else ""
+    operand = not (is_name(last) or last in BRACKETS.values()) or (rule == "search" and last.lower() in CLAUSES)
+    variables = "" if rule == "nothing" or not operand else "all" if rule in _ANY_VARIABLE else "measured"
+    if rule == "part" and last in ("", ","):
+        return variables, ("do(",)
+    if rule == "search" and not ARROWS.keys().isdisjoint(seen) and (last == "," or not operand):
+        return variables, tuple(word for word in CLAUSES if word not in seen)
+    return variables, ()
 
 
 def _in_effect(label: str, seen: list[str]) -> tuple[str, tuple[str, ...]]:

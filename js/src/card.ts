@@ -8,7 +8,7 @@ import '../style/steps.css';
 import { header } from './answer/header';
 import { StepList } from './answer/steps';
 import { Channel } from './channel';
-import { type Answer, DataError, readViewData, type ViewData } from './data';
+import { type Answer, DataError, type Marks, printed, readViewData, type ViewData } from './data';
 import { bindKeys, html, keepInPlace, setAttributes } from './dom';
 import { Editor } from './edit/editor';
 import { Session } from './edit/session';
@@ -56,7 +56,7 @@ class View implements Card {
     private data: ViewData,
     private readonly host?: Host,
   ) {
-    this.figure = new Figure(data.graph, data.answer?.ancestries);
+    this.figure = new Figure(data.graph, data.answer?.ancestries, links(data));
     if (data.cell && host?.cell) {
       this.session = new Session(data, data.cell, host, host.cell, this.figure.pane);
       new Editor(this.session, host.cell, this.figure, {
@@ -91,7 +91,7 @@ class View implements Card {
     for (const part of [this.steps, this.sequel]) part?.dispose();
     this.steps = this.sequel = undefined;
     this.data = data;
-    figure.replace(data.graph, data.answer?.ancestries);
+    figure.replace(data.graph, data.answer?.ancestries, links(data));
     this.card = this.fill(opening);
     old.replaceWith(this.card);
     if (focused) figure.pane.focus({ preventScroll: true });
@@ -101,15 +101,17 @@ class View implements Card {
   private fill(opening: number | undefined): HTMLElement {
     const { data, figure } = this;
     const { answer, findings = {} } = data;
-    const unsolved = answer && answer.verdict !== 'identifiable';
+    const unsolved = answer && !answer.tone && answer.verdict !== 'identifiable';
     const reports = Object.entries(findings)
       .filter(([name]) => !(unsolved && SEQUEL_FINDINGS.includes(name)))
-      .map(([, finding]) => report(finding.report));
+      .map(([, finding]) => report(printed(finding)));
     const channel = (this.channel = new Channel(data, this.host && this.keeper(this.host)));
     const menu = exportMenu(data, channel, () => this.steps?.index);
     const top = answer ? header(answer) : '';
     const body = html('div', 'cw-body', figure.element);
     const card = html('div', 'cw-card', html('div', 'cw-corner', menu), top, ...reports, body);
+    card.classList.toggle('cw-question-card', Boolean(answer?.tone));
+    if (answer?.blocks) card.append(report({ heading: '', lead: '', blocks: answer.blocks }));
     // The keys that press a button would otherwise also be shortcuts of the page.
     card.addEventListener('keydown', event => {
       const plain = !event.shiftKey && !event.ctrlKey && !event.metaKey;
@@ -159,6 +161,10 @@ class View implements Card {
       },
     };
   }
+}
+
+function links({ answer }: ViewData): Marks['links'] {
+  return answer?.steps.flatMap(step => (step.ancestry === undefined && step.links) || []);
 }
 
 function readOnly(): HTMLElement {

@@ -26,9 +26,10 @@ export class Channel {
     this.host?.save(bundle);
   }
 
-  /** Has a file written. An output with no question has only its drawing to go by. */
+  /** Has a file written. An output with no problem to pose again has only what it shows to go by. */
   async export(format: string, step?: number): Promise<Exported> {
-    const subject = this.data.problem ? { findings: this.findings } : { graph: this.data.graph };
+    const { problem, graph, answer } = this.data;
+    const subject = problem ? { findings: this.findings } : { graph, answer };
     return readExported(await this.ask({ ask: 'export', format, step, ...subject }));
   }
 

@@ -29,7 +29,7 @@ const node = v.object({
 });
 const world = v.object({ top: coordinate, w: length, h: length, gutter: length, settings: v.array(v.string()) });
 const list = v.array(v.unknown());
-const withNodes = v.object({ nodes: list });
+const withNodes = v.object({ nodes: list, edges: list });
 
 const drawing = v.lazy(input => {
   const end = index(v.is(withNodes, input) ? input.nodes.length : 0, 'nodes');
@@ -49,7 +49,8 @@ const plot = v.object({
   reference: v.nullable(v.tuple([v.number(), place])),
   ticks: v.array(v.object({ label: v.string(), at: place })),
 });
-const report = v.object({ heading: v.string(), lead: v.string(), blocks: v.array(v.union([v.string(), table, plot])) });
+const blocks = v.array(v.union([v.string(), table, plot]));
+const report = v.object({ heading: v.string(), lead: v.string(), blocks });
 
 function finding(size: number) {
   const member = index(size, 'nodes');
@@ -63,13 +64,15 @@ function finding(size: number) {
     experiments: v.array(v.array(member)),
     dropped: v.array(v.object({ from: member, to: member, bidirected: flag })),
   });
-  return v.object({ report, previews: v.array(preview) });
+  return v.object({ report, signed: v.optional(report), previews: v.array(preview) });
 }
 
 /** The lists whose lengths the indices must stay below. */
 const outline = v.object({
   graph: withNodes,
-  answer: v.optional(v.object({ steps: list, rules: list, ancestries: v.optional(v.array(withNodes)) })),
+  answer: v.optional(
+    v.object({ steps: list, rules: list, ancestries: v.optional(v.array(withNodes)), tone: v.optional(v.unknown()) }),
+  ),
 });
 
 function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
@@ -82,11 +85,14 @@ function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
       sentence: phrases,
       equation: v.optional(v.string()),
       ancestry: v.optional(index(ancestries.length, 'ancestries')),
-      sets: v.array(v.object({ label: v.string(), nodes })),
+      sets: v.array(v.object({ label: v.string(), name: v.optional(v.string()), nodes })),
       within: v.optional(nodes),
       cutInto: v.optional(nodes),
       cutOutOf: v.optional(nodes),
       clash: v.optional(v.array(v.object({ node: member, tex: v.string() }))),
+      path: v.optional(v.array(index(drawn.edges.length, 'edges'))),
+      links: v.optional(v.array(v.object({ from: member, to: member, bend: coordinate }))), // pairs with no edge
+      fails: flag,
       routine: flag,
     });
   };
@@ -95,8 +101,11 @@ function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
   const withAncestry = v.object({ ancestry: v.number() });
   const step = v.lazy(input => (v.is(withAncestry, input) ? onAncestry[input.ancestry] : undefined) ?? onGraph);
   const answer = v.object({
-    verdict: v.picklist(['identifiable', 'not identifiable', 'no formula found']),
-    equation: v.string(),
+    // A question about the diagram has a tone, and words its own verdict.
+    tone: v.optional(v.picklist(['yes', 'no', 'plain'])),
+    verdict: lists?.tone ? v.string() : v.picklist(['identifiable', 'not identifiable', 'no formula found']),
+    equation: v.optional(v.string()),
+    blocks: v.optional(blocks),
     reading: v.string(),
     remarks: v.array(v.string()),
     obstacle: v.optional(v.string()),
@@ -170,6 +179,9 @@ function parse<Schema extends v.GenericSchema>(shape: Schema, data: unknown): v.
   const fault = issue.input === undefined ? 'missing' : issue.message.slice(0, 160);
   throw new DataError(`its data is damaged at ${v.getDotPath(issue) ?? 'the top level'} (${fault})`);
 }
+
+/** A finding's report as the card prints it, with true minus signs and arrows. */
+export const printed = (finding: Finding): Report => finding.signed ?? finding.report;
 
 /** The item at an index that validation has vouched for. */
 export function at<Item>(items: readonly Item[], index: number): Item {

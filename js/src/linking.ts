@@ -79,7 +79,7 @@ export function link(card: HTMLElement, data: ViewData): void {
   };
   card.addEventListener('keydown', walk, { capture: true });
 
-  const named = [...data.answer.equation.matchAll(/\\htmlData\{nodes=([\d -]+)/g)].map(([, nodes]) => nodes);
+  const named = [...(data.answer.equation ?? '').matchAll(/\\htmlData\{nodes=([\d -]+)/g)].map(([, nodes]) => nodes);
   const inFormula = listed(named.join(' '));
   for (const { element, variable } of nodesIn(card)) element.classList.toggle(IN_FORMULA, inFormula(variable));
 }

@@ -4,6 +4,7 @@ from lab import new_notebook
 from playwright.sync_api import expect
 
 from causalwidgets.syntax.effects import LABELS
+from causalwidgets.syntax.questions import QUESTIONS
 
 CELL = """%%identify --out r --method do-calculus  # a comment
 Smoking -> Tar -> "lung cancer"; Smoking <-> "lung cancer"
@@ -62,6 +63,14 @@ def test_words_are_coloured_by_what_they_do(notebook, theme, tmp_path):
     assert coloured(notebook, 1, "keyword") == "do class"
     assert coloured(notebook, 1, "string") == "'x'"
     assert set(LABELS) <= set(coloured(notebook, 2, "def").split())
+
+
+def test_questions_and_foreign_graphs_are_coloured(notebook):
+    retype(notebook, "%%identify\noptimal -> require\n" + "\n".join(form.example for form in QUESTIONS.values()))
+    assert coloured(notebook, 4, "def").lower().split() == list(QUESTIONS)
+    assert coloured(notebook, 4, "keyword") == "require exclude do"
+    retype(notebook, '%%identify\ndigraph G {\nA -> B [label="b"]; // it\'s $5\n}')
+    assert [coloured(notebook, 4, kind) for kind in ("keyword", "comment", "error")] == ["digraph", "// it's $5", ""]
 
 
 def test_the_language_follows_the_first_line(notebook):

@@ -4,6 +4,7 @@ import { button, html } from '../dom';
 import { StepItem } from './step';
 
 const TYPESET_AT_ONCE = 8; // steps; the others wait until they scroll near
+const HINT = 'Choose a step to see it on the graph. ↑ ↓ move.';
 
 export class StepList {
   readonly element = html('div', 'cw-derivation');
@@ -52,9 +53,9 @@ export class StepList {
     }
     for (const run of runs) at(run, 0).element.before(this.fold(run));
 
-    this.list.ariaLabel = 'Derivation';
-    const heading = html('span', 'cw-heading', numbered > 1 ? `Derivation in ${numbered} steps` : 'Derivation');
-    const hint = html('span', 'cw-hint', 'Choose a step to see it on the graph. ↑ ↓ move.');
+    const title = (this.list.ariaLabel = answer.tone ? 'Steps' : 'Derivation');
+    const heading = html('span', 'cw-heading', numbered > 1 && !answer.tone ? `${title} in ${numbered} steps` : title);
+    const hint = html('span', 'cw-hint', answer.steps.length > 1 ? HINT : '');
     this.element.append(html('div', 'cw-derivation-head', heading, hint), this.list);
     if (opening !== undefined) {
       this.open(opening);

@@ -10,18 +10,18 @@ import { copy, download, type Exported } from './files';
 interface Format {
   id: string;
   title: string;
-  of: 'answer' | 'picture' | 'all';
+  of: 'formula' | 'problem' | 'picture' | 'page' | 'data';
 }
 
 const FORMATS: readonly Format[] = [
-  { id: 'latex', title: 'Formula, LaTeX', of: 'answer' },
-  { id: 'appendix', title: 'Derivation, LaTeX', of: 'answer' },
-  { id: 'bibtex', title: 'References, BibTeX', of: 'answer' },
+  { id: 'latex', title: 'Formula, LaTeX', of: 'formula' },
+  { id: 'appendix', title: 'Derivation, LaTeX', of: 'problem' },
+  { id: 'bibtex', title: 'References, BibTeX', of: 'problem' },
   { id: 'tikz', title: 'Drawing, TikZ', of: 'picture' },
   { id: 'svg', title: 'Drawing, SVG', of: 'picture' },
   { id: 'png', title: 'Drawing, PNG', of: 'picture' },
-  { id: 'html', title: 'Interactive page, HTML', of: 'all' },
-  { id: 'json', title: 'Data, JSON', of: 'all' },
+  { id: 'html', title: 'Interactive page, HTML', of: 'page' },
+  { id: 'json', title: 'Data, JSON', of: 'data' },
 ];
 
 /** `step` gives the place of the chosen step among the answer's steps, if one is chosen. */
@@ -62,10 +62,22 @@ class Menu {
     });
   }
 
+  /** The card has the equation already, unless dots stand for part of it. */
+  private get formula(): string | undefined {
+    const equation = this.data.answer?.equation;
+    return equation && !equation.includes('\\ldots') ? untagged(equation) : undefined;
+  }
+
+  /** The step that a drawing shows. Counterfactual ancestors can be drawn again only from a problem. */
+  private get pictured(): number | undefined {
+    const [step, { answer }] = [this.step(), this.data];
+    return step !== undefined && answer?.tone && answer.steps[step]?.ancestry !== undefined ? undefined : step;
+  }
+
   private toggle(open: boolean): void {
     if (open && !this.items.length) this.fill();
     this.show(open);
-    if (open) this.say(this.step() === undefined ? '' : 'A drawing shows the chosen step.');
+    if (open) this.say(this.pictured === undefined ? '' : 'A drawing shows the chosen step.');
     (open ? this.items[0] : this.opener)?.focus({ preventScroll: true });
   }
 
@@ -75,7 +87,10 @@ class Menu {
   }
 
   private fill(): void {
-    for (const format of FORMATS.filter(({ of }) => of !== 'answer' || this.data.answer)) {
+    const { answer } = this.data;
+    const effect = answer && !answer.tone;
+    const offered = { formula: effect || this.formula, problem: effect, picture: true, page: true, data: !answer?.tone };
+    for (const format of FORMATS.filter(({ of }) => offered[of])) {
       const pair = [this.item('Copy', 'Copied.', format, copy), this.item('Download', 'Downloaded.', format, download)];
       const row = html('div', 'cw-export-row', html('span', '', format.title), ...pair);
       row.role = 'group';
@@ -101,13 +116,10 @@ class Menu {
 
   private async fetch({ id, of }: Format): Promise<Exported> {
     const { answer } = this.data;
-    // The card has the equation already, unless dots stand for part of it.
-    if (id === 'latex' && answer && !answer.equation.includes('\\ldots')) {
-      return { name: 'formula.tex', type: 'application/x-tex', text: untagged(answer.equation) };
-    }
-    const step = of === 'picture' ? this.step() : undefined;
+    if (id === 'latex' && this.formula) return { name: 'formula.tex', type: 'application/x-tex', text: this.formula };
+    const step = of === 'picture' ? this.pictured : undefined;
     // Steps after those that a long derivation leaves out are counted from the end.
-    const late = step !== undefined && answer?.gap && step >= answer.gap.before;
+    const late = step !== undefined && answer?.gap && !answer.tone && step >= answer.gap.before;
     return this.channel.export(id, late ? step - answer.steps.length : step);
   }
 

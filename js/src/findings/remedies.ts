@@ -1,5 +1,5 @@
 /** The remedies, of which one is previewed: what it changes in the graph, and the formula that it gives. */
-import { at, type Drawing, type Finding, type Preview } from '../data';
+import { at, type Drawing, type Finding, type Preview, printed } from '../data';
 import { bindKeys, button, html } from '../dom';
 import { Figure } from '../graph/figure';
 import { equation } from '../math';
@@ -25,7 +25,8 @@ export class RemedyList {
     const list = html('div', 'cw-remedy-list', ...this.buttons);
     bindKeys(list, { ArrowDown: () => this.move(1), ArrowUp: () => this.move(-1) });
     // The list takes the place of the report's table.
-    this.element = report({ ...finding.report, blocks: finding.report.blocks.filter(each => typeof each === 'string') });
+    const whole = printed(finding);
+    this.element = report({ ...whole, blocks: whole.blocks.filter(each => typeof each === 'string') });
     this.element.append(html('div', 'cw-remedies', list, this.preview));
     this.choose(0);
   }

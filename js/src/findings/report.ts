@@ -5,7 +5,8 @@ import { html, setAttributes } from '../dom';
 const NUMBER = /^([-−+]?[\d,]+)((?:[./]\d+)?(?:e[-+]?\d+)?%?)$/;
 
 export function report({ heading, lead, blocks }: Report): HTMLElement {
-  const element = html('div', 'cw-report', html('p', 'cw-finding', html('strong', '', heading), ' ', lead));
+  const element = html('div', 'cw-report');
+  if (heading) element.append(html('p', 'cw-finding', html('strong', '', heading), ' ', lead));
   let tables: HTMLElement | undefined; // those that follow each other stand side by side
   for (const block of blocks) {
     if (typeof block !== 'string' && 'rows' in block) {

@@ -1,6 +1,6 @@
 /** How the card goes on where there is no formula: the proof, the remedies and the bounds. */
 import type { Channel } from '../channel';
-import type { Answer, Drawing, Finding } from '../data';
+import { type Answer, type Drawing, type Finding, printed } from '../data';
 import { button, html } from '../dom';
 import { Refusal } from '../host';
 import { Picker } from './picker';
@@ -23,12 +23,12 @@ export class Sequel {
     const link = button('cw-link cw-citation', showWitness, 'Show it on the graph');
     const why = new Section('Why not?', ...(answer.obstacle ? [html('p', '', answer.obstacle, ' ', link)] : []));
     const proof = 'They agree on all the data, and differ on the answer.';
-    this.offer(why, 'counterexample', 'Show two models', proof, finding => report(finding.report));
+    this.offer(why, 'counterexample', 'Show two models', proof, finding => report(printed(finding)));
 
     const fix = new Section('What would fix it?');
     const changes = 'Data to collect, variables to measure or assumptions to make.';
     this.offer(fix, 'remedies', 'Find remedies', changes, finding => {
-      if (!finding.previews.length) return report(finding.report);
+      if (!finding.previews.length) return report(printed(finding));
       this.remedies = new RemedyList(finding, graph);
       return this.remedies.element;
     });
@@ -57,7 +57,7 @@ export class Sequel {
     const section = new Section('What can be said anyway?');
     const show = () => {
       const { bounds } = this.channel.findings;
-      if (bounds) section.content.replaceChildren(report(bounds.report));
+      if (bounds) section.content.replaceChildren(report(printed(bounds)));
       const hint = html('span', 'cw-hint', 'The range of answers that your data allow.');
       section.actions.replaceChildren(section.action(bounds ? 'Use other data' : 'Choose data', pick), bounds ? '' : hint);
     };

@@ -10,11 +10,14 @@ import {
   leaving,
   linePath,
   type Pill,
+  type Point,
+  pointAt,
   reversed,
 } from './geometry';
 
 const CLEARANCE = 2; // between an edge's end and its node
 const HEAD = 10;
+const SHAFT = CLEARANCE + 0.6 * HEAD; // between a line's end and the node that it points at
 
 /** Which end of an edge a step severs. */
 export type Cut = 'from' | 'to' | undefined;
@@ -45,6 +48,16 @@ export class EdgeView {
     return curveBetween(this.from, this.to, this.edge.bend);
   }
 
+  /** The middle of the part that is drawn. */
+  get middle(): Point {
+    return pointAt(this.shaft, 0.5);
+  }
+
+  private get shaft(): Curve {
+    const started = leaving(this.curve, this.from, this.edge.bidirected ? SHAFT : 0);
+    return leaving(reversed(started), this.to, SHAFT);
+  }
+
   sever(cut: Cut): void {
     if (cut === this.cut) return;
     this.cut = cut;
@@ -54,16 +67,11 @@ export class EdgeView {
 
   place(): void {
     const [forth, back] = [this.curve, reversed(this.curve)];
-    const shaft = CLEARANCE + 0.6 * HEAD;
-    const started = leaving(forth, this.from, this.edge.bidirected ? shaft : 0);
-    const line = leaving(reversed(started), this.to, shaft);
+    const line = this.shaft;
     setAttributes(this.line, { d: curvePath(line) });
     setAttributes(this.heads, { d: head(back, this.to) + (this.edge.bidirected ? head(forth, this.from) : '') });
-    if (this.cross) {
-      const middle = (axis: 0 | 1) => (line[0][axis] + 2 * line[1][axis] + line[2][axis]) / 4;
-      setAttributes(this.cross, { transform: `translate(${middle(0)} ${middle(1)})` });
-    }
-    const reach = Math.min(32, distance(line[0], line[2]) / 2 + shaft);
+    if (this.cross) setAttributes(this.cross, { transform: `translate(${this.middle.join(' ')})` });
+    const reach = Math.min(32, distance(line[0], line[2]) / 2 + SHAFT);
     const cutEnd = this.cut && (this.cut === 'to' ? leaving(back, this.to, reach) : leaving(forth, this.from, reach));
     setAttributes(this.slashes, { d: cutEnd ? slashes(cutEnd) : '' });
   }

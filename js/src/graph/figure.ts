@@ -3,7 +3,7 @@ import { zoomTransform } from 'd3-zoom';
 
 import { at, type Drawing, type GraphNode, type Marks } from '../data';
 import { html, setAttributes, svg } from '../dom';
-import { centre, type Point } from './geometry';
+import { type Box, centre, type Point } from './geometry';
 import { describeGraph, describeSets, key } from './key';
 import { extent, Scene } from './scene';
 import { Viewport } from './viewport';
@@ -33,13 +33,14 @@ export class Figure {
   constructor(
     public graph: Drawing,
     private ancestries: readonly Drawing[] = [],
+    private links: Marks['links'] = [], // those of every step, for which the graph keeps room
   ) {
     const pane = html('div', 'cw-pane', this.picture, setAttributes(this.overlay, { 'aria-hidden': 'true' }));
     setAttributes(pane, { tabindex: 0, role: 'group', 'aria-label': 'Graph. Plus and minus zoom, and zero fits.' });
     this.pane = pane;
     this.viewport = new Viewport(
       pane,
-      () => extent(this.scene.drawing),
+      () => this.room(this.scene.drawing),
       ({ x, y, k }) => {
         setAttributes(this.shapes, { transform: `translate(${x} ${y}) scale(${k})` });
         this.overlay.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
@@ -54,7 +55,7 @@ export class Figure {
     this.scene = this.open(graph);
 
     // The pane has room for every drawing, so that it keeps its size from step to step.
-    const boxes = [graph, ...ancestries].map(drawing => extent(drawing));
+    const boxes = [graph, ...ancestries].map(drawing => this.room(drawing));
     const width = boxes.reduce((most, box) => Math.max(most, box.right - box.left), 0);
     const height = boxes.reduce((most, box) => Math.max(most, box.bottom - box.top), 0);
     this.element.style.setProperty('--cw-graph-width', String(width));
@@ -105,10 +106,10 @@ export class Figure {
   }
 
   /** Takes an edited graph, and keeps the pane's size, panning and zoom. */
-  replace(graph: Drawing, ancestries: readonly Drawing[] = []): void {
+  replace(graph: Drawing, ancestries: readonly Drawing[] = [], links: Marks['links'] = []): void {
     this.pane.style.minHeight = `${this.pane.clientHeight}px`;
     this.viewport.hold();
-    [this.graph, this.ancestries] = [graph, ancestries];
+    [this.graph, this.ancestries, this.links] = [graph, ancestries, links];
     this.scenes.clear();
     this.scene = this.open(graph);
     const keys = key(graph, ancestries);
@@ -137,6 +138,10 @@ export class Figure {
 
   dispose(): void {
     this.viewport.dispose();
+  }
+
+  private room(drawing: Drawing): Box {
+    return extent(drawing, undefined, drawing === this.graph ? this.links : []);
   }
 
   private open(drawing: Drawing): Scene {

@@ -3,6 +3,7 @@ import { at, type Drawing, type Marks } from '../data';
 import { html, svg } from '../dom';
 import { cross } from './edge';
 import { outline } from './node';
+import { warning } from './trace';
 
 const SPOKEN = 60; // the most names or edges that are read out
 
@@ -33,6 +34,8 @@ function graphKey({ nodes, edges }: Drawing): HTMLElement {
   if (nodes.some(node => node.latent)) element.append(entry('unmeasured', outline(size, { latent: true })));
   if (edges.some(edge => edge.bidirected)) element.append(entry('hidden cause', arc()));
   if (edges.some(edge => edge.dropped)) element.append(entry('assumed absent', cross()));
+  element.append(entry('no edge', svg('path', { class: 'cw-dotted', d: 'M-6 0h13' }), 'cw-key-link'));
+  element.append(entry('at fault', warning(), 'cw-key-fails'));
   element.append(entry('cut', svg('path', { class: 'cw-slashes', d: 'M-5 5l4 -10M1 5l4 -10' }), 'cw-key-cut'));
   return element;
 }
@@ -49,9 +52,12 @@ export function describeGraph(title: string, { nodes, edges }: Drawing): string 
   return `${title}: ${spoken(nodes.map(node => node.name))}. ${spoken(links)}`;
 }
 
-export function describeSets({ nodes }: Drawing, step: Marks | undefined): string {
+export function describeSets({ nodes, edges }: Drawing, step: Marks | undefined): string {
   const sets = (step?.sets ?? []).filter(set => set.nodes.length).slice(0, SPOKEN);
   const plain = (tex: string) => tex.replace(/\\[a-z]+|[{}_]/gi, '');
   const names = (members: number[]) => spoken(members.map(i => at(nodes, i).name));
-  return sets.map(set => `${plain(set.label) || 'Marked'}: ${names(set.nodes)}.`).join(' ');
+  const pairs = [...(step?.path ?? []).map(place => at(edges, place)), ...(step?.links ?? [])];
+  const traced = spoken(pairs.map(({ from, to }) => `${at(nodes, from).name} to ${at(nodes, to).name}`));
+  const said = sets.map(set => `${plain(set.label) || 'Marked'}: ${names(set.nodes)}.`);
+  return [...said, ...(traced ? [`${step?.fails ? 'At fault' : 'Traced'}: ${traced}.`] : [])].join(' ');
 }

@@ -9,6 +9,7 @@ import { bounds, type Box, centre, corners, curveBetween, distance, type Point, 
 import { halo, label, labelPlaces } from './halos';
 import { NodeView } from './node';
 import { regions } from './regions';
+import { Trace } from './trace';
 import { band, bandCorners, bandTitle } from './worlds';
 
 const MARGIN = 36; // room for halos and their names
@@ -16,8 +17,8 @@ const SLACK = 4; // the pixels that a pointer may move before a click becomes a 
 const GLIDE = { milliseconds: 280, nodes: 100 }; // more nodes than these go to their new places at once
 
 /** The room that a drawing takes. */
-export function extent({ nodes, edges, worlds = [] }: Drawing, margin = MARGIN): Box {
-  const bent = edges.filter(edge => edge.bend);
+export function extent({ nodes, edges, worlds = [] }: Drawing, margin = MARGIN, links: Marks['links'] = []): Box {
+  const bent = [...edges, ...links].filter(edge => edge.bend);
   const arcs = bent.flatMap(({ from, to, bend }) => samples(curveBetween(at(nodes, from), at(nodes, to), bend), 40));
   // Bands have that room inside them.
   return bounds([...nodes.flatMap(corners), ...arcs, ...worlds.flatMap(bandCorners)], worlds.length ? 12 : margin);
@@ -35,6 +36,7 @@ export class Scene {
   readonly overlay = html('div', 'cw-drawing');
   private readonly nodes: NodeView[];
   private readonly edges: EdgeView[];
+  private readonly trace: Trace;
   private readonly halos = svg('g', {});
   private readonly labels = html('div');
   private readonly names = new Map<number, HTMLElement>(); // typeset once for a step, and moved on each drag
@@ -48,12 +50,13 @@ export class Scene {
     const { nodes, edges, worlds = [] } = drawing;
     this.nodes = nodes.map(node => new NodeView(node));
     this.edges = edges.map(edge => new EdgeView(edge, at(nodes, edge.from), at(nodes, edge.to)));
+    this.trace = new Trace(nodes, this.edges);
     for (const world of worlds) {
       this.shapes.append(band(world));
       this.overlay.append(bandTitle(world));
     }
     this.shapes.append(this.halos);
-    for (const view of [...this.edges, ...this.nodes]) this.shapes.append(view.element);
+    for (const view of [...this.edges, this.trace, ...this.nodes]) this.shapes.append(view.element);
     for (const view of this.nodes) {
       if (view.term) this.overlay.append(view.term);
       this.makeDraggable(view);
@@ -62,12 +65,15 @@ export class Scene {
     void NodeView.fitNames(this.nodes);
   }
 
-  /** Shows a step's sets, cuts and clash, and fades what it is not about. Gives the box around what is left. */
+  /** Shows a step's sets, cuts, path and clash, and fades what it is not about. Gives the box around what is left. */
   show(step: Marks | undefined): Box | undefined {
     this.step = step;
     this.names.clear();
     const members = step?.sets.flatMap(set => set.nodes) ?? [];
-    const lit = step?.within || members.length ? new Set([...(step?.within ?? []), ...members]) : undefined;
+    const passed = this.trace.show(step);
+    const within = passed.length ? passed : step?.within;
+    const lit = within || members.length ? new Set([...(within ?? []), ...members]) : undefined;
+    const traced = new Set(step?.path);
     const faded = (node: number) => lit !== undefined && !lit.has(node);
     // The tags of a clash face outwards, and leave the arc between its nodes in sight.
     const lowest = step?.clash?.reduce((y, use) => Math.max(y, at(this.drawing.nodes, use.node).y), -Infinity) ?? 0;
@@ -78,10 +84,10 @@ export class Scene {
     }
 
     const [into, outOf] = [new Set(step?.cutInto), new Set(step?.cutOutOf)];
-    for (const view of this.edges) {
+    for (const [i, view] of this.edges.entries()) {
       const { from, to, bidirected } = view.edge;
       view.sever(into.has(to) ? 'to' : (bidirected ? into : outOf).has(from) ? 'from' : undefined);
-      view.element.classList.toggle('cw-faded', faded(from) || faded(to));
+      view.element.classList.toggle('cw-faded', passed.length ? !traced.has(i) : faded(from) || faded(to));
     }
     this.drawHalos();
     const subject = [...(lit ?? [])].flatMap(i => corners(at(this.drawing.nodes, i)));
@@ -92,6 +98,7 @@ export class Scene {
     for (const [node, [x, y]] of places) Object.assign(node, { x, y });
     for (const view of this.nodes) if (places.has(view.node)) view.place();
     for (const edge of this.edges) if (places.has(edge.from) || places.has(edge.to)) edge.place();
+    this.trace.place();
     this.drawHalos();
     this.listener.moved(byHand);
   }
@@ -130,7 +137,7 @@ export class Scene {
     this.halos.replaceChildren();
     for (const region of found) this.halos.prepend(halo(region));
     this.labels.replaceChildren();
-    const curves = links.map(link => link.curve);
+    const curves = [...links.map(link => link.curve), ...this.trace.curves];
     // A name keeps as clear of a tag as of an edge.
     for (const { clash, node, clashY: y } of this.nodes) {
       const end = (side: number) => ({ ...node, x: node.x + (side * node.w) / 2, y });

@@ -2,7 +2,7 @@
 import type { StringStream } from '@codemirror/language';
 
 export type Kind = 'magic' | 'option' | 'keyword' | 'quantity' | 'arrow' | 'bidirected' | 'value' | 'quoted' | 'comment';
-type Scope = 'group' | 'attributes' | 'query' | 'effect';
+type Scope = 'group' | 'attributes' | 'query' | 'effect' | 'question';
 
 export interface State {
   scopes: Scope[]; // one for each open bracket
@@ -21,10 +21,14 @@ const WORD = new RegExp(String.raw`^\.?[\p{L}\p{N}_%]${LETTER}*(?:(?:[-‐‑−
 const QUOTED = /^(?:"(?:[^"\\]|\\.)*(?:"|$)|'(?:[^'\\]|\\.)*'?|[“”„](?:[^"“”\\]|\\.)*["“”]?|[‘‚](?:[^'‘’]|’\p{L})*['‘’]?)['’′]*/u;
 const BIDIRECTED = /^(?:<[-‐‑−‒–—―]{1,4}>|[↔⟷⭤🡘])/u;
 const ARROW = /^(?:[-‐‑−‒–—―]{1,4}>|<[-‐‑−‒–—―]{1,4}|[→⟶➔➜➝➞⭢🡒←⟵⭠🡐])/u;
+const DOT_COMMENT = /^(?:\/\/.*|\/\*.*?(?:\*\/|$))/;
 const OPTION = /^(?:--?|[–—])[A-Za-z][\w-]*/;
 const QUANTITY = /^(?:Pr?|pr?|ℙ|𝑃|E|e|𝔼|𝐸)(?=_|$)/u;
 const EXPECTATION = /^(?:E|e|𝔼|𝐸)(?:_|$)/u;
 const EFFECT = /^(?:ATE|ETT|ATT|CDE|NDE|NIE|PIE|PSE|PN|PS|PNS|TV|DE|IE|SE|Direct_?Effect)$/i;
+const QUESTION =
+  /^(?:separated|adjustment|optimal|adjusts|frontdoor|instruments|implications|ancestors|descendants|components|subgraph|projection)$/i;
+const RESTRICTION = /^(?:require|exclude)$/i;
 const DO = /^(?:do|Do|DO|𝑑𝑜)$/u;
 const OBSERVATIONS = /^obs(?:ervation(?:s|al)?)?$/i;
 const ATTRIBUTE = /^(?:latent|unobserved|observed|exposure|source|outcome|target|pos|[lueo])$/i;
@@ -43,7 +47,7 @@ const GOES_ON = /^\s*(?:[,|)\]}+#-]|(?:via|along|from|to)\s|$)/i;
 
 export const startState = (): State => ({ scopes: [], last: START, opens: null, options: false, sources: false });
 
-const inQuery = (scope?: Scope) => scope === 'query' || scope === 'effect';
+const inQuery = (scope?: Scope) => scope === 'query' || scope === 'effect' || scope === 'question';
 
 /** Takes one token from the line. */
 export function readToken(stream: StringStream, state: State): Kind | null {
@@ -55,7 +59,7 @@ export function readToken(stream: StringStream, state: State): Kind | null {
     }
   }
   if (stream.eatSpace()) return null;
-  if (stream.match(/^#.*/)) return 'comment';
+  if (stream.match(/^#.*/) || (state.scopes[0] === 'group' && stream.match(DOT_COMMENT))) return 'comment';
   if (state.options && /\s/.test(stream.string.charAt(stream.pos - 1)) && stream.match(OPTION)) {
     state.opens = null;
     if (stream.match(/^\s*=?\s*[^\s#–—-]\S*/, false)) state.last = '--';
@@ -124,6 +128,12 @@ function readWord(stream: StringStream, state: State, last: string): Kind | null
     state.opens = 'effect';
     return 'quantity';
   }
+  if (scope === 'question' && RESTRICTION.test(word) && before(OPERAND)) return keyword();
+  const factor = /^q$/i.test(word) && before(/^\s*\[/) && !before(MARKS);
+  if (!scope && last === START && (factor || (QUESTION.test(word) && before(PARENTHESIS)))) {
+    state.opens = 'question';
+    return 'quantity';
+  }
   const quantity = QUANTITY.exec(word)?.[0];
   if (quantity) {
     const mean = EXPECTATION.test(word) && !scope && last !== '->' && before(/^\s*\[/) && !before(MARKS);
@@ -136,7 +146,7 @@ function readWord(stream: StringStream, state: State, last: string): Kind | null
   if (state.sources) return OBSERVATIONS.test(word) ? keyword() : null;
   if (last !== START && last !== '{') return null;
   if (/^latent$/i.test(word) && before(OPERAND) && last === START) return keyword();
-  if (/^dag$/i.test(word) && !scope && before(WRAPPED)) return keyword();
+  if (/^(?:dag|digraph)$/i.test(word) && !scope && before(WRAPPED)) return keyword();
   state.sources = /^available$/i.test(word) && last === START && before(SOURCE);
   return state.sources ? keyword() : null;
 }
