@@ -1,7 +1,10 @@
-"""Which nodes are joined by an open path."""
+"""Which nodes are joined by an open path, and the sets that separate them."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from causalwidgets.bits import bits
 from causalwidgets.graph.admg import ADMG
 
 
@@ -48,3 +51,50 @@ def connected(
         climbed |= to_climb
         descended |= to_descend
     return reached & (within | start)
+
+
+def nearest_separator(
+    graph: ADMG, near: int, far: int, given: int, allowed: int, ancestors: int, cut_out_of: int = 0
+) -> int | None:
+    """The minimal set of `allowed` nodes that, with `given`, separates two sets and lies nearest the first.
+
+    `ancestors` are those of the two sets and of `given`. If any set separates, all the allowed ancestors together do.
+    Of those, keep the ones that are met first from `near`, and of these the ones met first from `far` (van der Zander,
+    Liśkiewicz and Textor 2019). None if there is no such set.
+    """
+    found = ancestors & allowed & ~(near | far | given)
+    for start, end in ((near, far), (far, near)):
+        reached = connected(graph, start, found | given, ancestors, cut_out_of, opened=ancestors)
+        if reached & end:
+            return None
+        found &= reached
+        if not found:
+            break
+    return found
+
+
+def minimal_separators(graph: ADMG, near: int, far: int, given: int, allowed: int) -> Iterator[int | None]:
+    """Each minimal separator once, with polynomial delay. None stands for a linear-time try that found nothing.
+
+    Any separator but the nearest leaves one of the nearest one's members on the near side. So the others fall into
+    groups, by the first member that they lack, and each group has a nearest separator of its own or is empty.
+    """
+    ancestors = graph.ancestors(near | far | given)
+    allowed &= ancestors & ~(near | far | given)
+    found = nearest_separator(graph, near, far, given, allowed, ancestors)
+    yield found
+    if not found:
+        return
+    kept = found & connected(graph, far, allowed | given, ancestors, opened=ancestors)  # nothing can stand in for these
+    stack = [(allowed, kept, bits(found & ~kept))]
+    while stack:
+        allowed, kept, members = stack.pop()
+        if members:
+            member = 1 << members.pop()
+            stack.append((allowed, kept | member, members))
+            found = nearest_separator(graph, near, far, given, allowed ^ member, ancestors)
+            if found is None or kept & ~found:
+                yield None
+            else:
+                yield found
+                stack.append((allowed ^ member, kept, bits(found & ~kept)))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
 from typing import NamedTuple
 
-from causalwidgets.bits import bits
 from causalwidgets.derivation.words import agree, listed
 from causalwidgets.expr.plain import Plain
 from causalwidgets.graph.admg import ADMG
+from causalwidgets.graph.paths import Path, open_path
 from causalwidgets.identify.answer import Answer
 from causalwidgets.numeric.tensors import free_symbols
 from causalwidgets.query import Quantity
@@ -16,8 +15,6 @@ from causalwidgets.syntax.factors import events_of
 from causalwidgets.syntax.formulas import Typed
 from causalwidgets.syntax.names import shown
 from causalwidgets.variables import Term
-
-_PATH = 10  # the most nodes of a path that are printed
 
 
 def beyond_the_data(answer: Answer, typed: Typed) -> str | None:
@@ -99,7 +96,9 @@ def _chained(graph: ADMG, effect: _Effect, mediators: frozenset[str]) -> str | N
     """Σ_m P(m | x) P(y | m): the front door without its inner adjustment."""
     if path := _open_back_door(graph, graph.mask(mediators), graph.mask(effect.outcomes), 0):
         names = _names(sorted(mediators))
-        return f"It takes conditioning on {names} for setting {names}, but the back-door path {path[0]} is open."
+        return (
+            f"It takes conditioning on {names} for setting {names}, but the back-door path {path.spelt(shown)} is open."
+        )
     return None
 
 
@@ -131,35 +130,15 @@ def _bad_set(graph: ADMG, effect: _Effect, adjusted: frozenset[str]) -> str | No
         return f"It adjusts for {shown(culprit)}, a descendant of the treatment {shown(cause)}{harm}."
     if path is None:
         return None
-    spelt, colliders = path
-    if openers := held & graph.descendants(colliders):
+    spelt = path.spelt(shown)
+    if openers := held & graph.descendants(path.colliders):
         return f"Adjusting for {_names(graph.named(openers))} opens the back-door path {spelt} at a collider."
     subject = f"Adjusting for {_names(graph.named(held))}" if held else "It adjusts for nothing, which"
     return f"{subject} leaves the back-door path {spelt} open."
 
 
-def _open_back_door(graph: ADMG, treatments: int, outcomes: int, given: int) -> tuple[str, int] | None:
-    """A shortest open path that starts with an arrow into a treatment, in print, and its colliders."""
-    opened = graph.ancestors(given)
-    queue = deque((node, False, [shown(graph.names[node])], 0) for node in bits(treatments))
-    seen: set[tuple[int, bool]] = set()
-    while queue:
-        node, by_head, spelt, colliders = queue.popleft()
-        if outcomes >> node & 1:
-            return " ".join([*spelt[: _PATH // 2], "…", *spelt[-_PATH // 2 :]] if spelt[_PATH:] else spelt), colliders
-        passes = not given >> node & 1
-        backwards = opened >> node & 1 if by_head else passes
-        collider = by_head << node
-        for allowed, neighbours, arrow, added in (
-            (backwards, graph.parents[node], "<-", collider),
-            (backwards, graph.siblings[node], "<->", collider),
-            (passes and not treatments >> node & 1, graph.children[node], "->", 0),
-        ):
-            for other in bits(neighbours & ~treatments if allowed else 0):
-                if (state := (other, arrow != "<-")) not in seen:
-                    seen.add(state)
-                    queue.append((*state, [*spelt, f"{arrow} {shown(graph.names[other])}"], colliders | added))
-    return None
+def _open_back_door(graph: ADMG, treatments: int, outcomes: int, given: int) -> Path | None:
+    return open_path(graph, treatments, outcomes, given, back_door=True)
 
 
 def _names(names: list[str] | tuple[str, ...]) -> str:
