@@ -52,7 +52,7 @@ class Tallies:
 
 
 def tally(
-    answer: Answer,
+    answer: Answer | None,
     data: object,
     needed: Mapping[Source, Iterable[str]],
     weights: str | None = None,

@@ -77,9 +77,12 @@ class Frame:
 
 
 class Frames(Mapping[Source, Frame]):
-    """The frame of each source. `data` is one frame, a dict such as {"do(Z)": frame}, or `Frames`."""
+    """The frame of each source. `data` is one frame, a dict such as {"do(Z)": frame}, or `Frames`.
 
-    def __init__(self, answer: Answer, data: object) -> None:
+    With no answer, the observations are the only source.
+    """
+
+    def __init__(self, answer: Answer | None, data: object) -> None:
         self._frames: dict[Source, Frame] = {}
         if isinstance(data, Frames):
             self._frames = data._frames
@@ -140,8 +143,8 @@ def _available(answer: Answer) -> list[Source]:
     return [tuple(answer.problem.graph.named(mask)) for mask in answer.problem.available.experiments]
 
 
-def _default_source(answer: Answer) -> Source:
-    if answer.problem.available.observations:
+def _default_source(answer: Answer | None) -> Source:
+    if answer is None or answer.problem.available.observations:
         return ()
     sources = _available(answer)
     if len(sources) > 1:
@@ -150,7 +153,11 @@ def _default_source(answer: Answer) -> Source:
     return sources[0]
 
 
-def _read_key(answer: Answer, key: object) -> Source:
+def _read_key(answer: Answer | None, key: object) -> Source:
+    if answer is None:
+        if key != source_text(()):
+            raise CausalError(f"This takes the observations alone, and there are data under {clip(repr(key))}.")
+        return ()
     refusal = f'The key {clip(repr(key))} must name one source, such as "observations" or "do(Z)".'
     if not isinstance(key, str):
         raise CausalError(refusal)

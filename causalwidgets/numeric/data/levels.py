@@ -85,7 +85,7 @@ def check_discrete(frame: Frame, variable: str, values: Sequence[Label], rows: i
 
 
 def unite(
-    answer: Answer, variable: str, stored: Mapping[str, Sequence[Label]]
+    answer: Answer | None, variable: str, stored: Mapping[str, Sequence[Label]]
 ) -> tuple[tuple[Label, ...], dict[Label, int]]:
     """The variable's labels, and the level of each stored value. `stored` has the distinct values by frame's name.
 
@@ -100,13 +100,15 @@ def unite(
     numeric = not split and not any(isinstance(level, str) for level in levels)
     numeric = numeric and not any(_PADDED.match(str(forms[level][0])) for level in levels)
     labels = [level if numeric else min(forms[level], key=_order) for level in levels]
+    places = {value: place for place, level in enumerate(levels) for value in forms[level]}
+    if answer is None:
+        return tuple(labels), places
     taken: dict[int, Label] = {}
     for constant in [value.value for value in _stated(answer, variable) if isinstance(value, Constant)]:
         place = _match(answer, variable, constant, labels)
         if taken.setdefault(place, constant) != constant:
             both = _listed([taken[place], constant])
             raise CausalError(f"The query's {both} are the same level of {shown(variable)}. Write it one way.")
-    places = {value: place for place, level in enumerate(levels) for value in forms[level]}
     return tuple(taken.get(place, label) for place, label in enumerate(labels)), places
 
 

@@ -52,7 +52,7 @@ class Rows:
 
 
 def load(
-    answer: Answer,
+    answer: Answer | None,
     frames: Frames,
     needed: Mapping[Source, Iterable[str]],
     weights: str | None = None,

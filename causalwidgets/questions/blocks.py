@@ -1,0 +1,325 @@
+"""The building blocks of the theory: sets of nodes, smaller graphs, c-factors and counterfactual ancestors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Generic, TypeVar, overload
+
+from causalwidgets.derivation.showing import Showing
+from causalwidgets.derivation.step import SetName
+from causalwidgets.derivation.words import agree, listed, phrases
+from causalwidgets.errors import CausalError
+from causalwidgets.expr.formula import Formula
+from causalwidgets.expr.nodes import SlotEvent, product
+from causalwidgets.graph.admg import ADMG
+from causalwidgets.graph.diagram import Diagram, Edge
+from causalwidgets.graph.projection import project
+from causalwidgets.identify.counterfactuals import reduce
+from causalwidgets.identify.equalities import Equalities
+from causalwidgets.identify.factorisation import Factor, Factorisation, Side, assemble, find_descents
+from causalwidgets.identify.problem import Events, Problem
+from causalwidgets.identify.reading import any_value_remark
+from causalwidgets.identify.sources import Stuck
+from causalwidgets.identify.steps.algebra import write_rewrites
+from causalwidgets.identify.steps.ancestry import Ancestors
+from causalwidgets.identify.steps.cfactors import write_descent, write_hedges
+from causalwidgets.identify.steps.projection import write_projection
+from causalwidgets.identify.steps.writer import Writer, set_of
+from causalwidgets.identify.witness import Witness, witness
+from causalwidgets.query import Expectation, Query, Sources
+from causalwidgets.questions.arguments import Names, nodes
+from causalwidgets.questions.inquiry import Inquiry
+from causalwidgets.simplify.algebra import Algebra
+from causalwidgets.variables import Term, Value
+
+T = TypeVar("T")
+STEPS = 36  # the most items of a list that get a step each
+_OBSERVATIONS = Sources()
+_UNMEASURED = ("is not measured", "are not measured")
+
+
+def writer_for(diagram: Diagram, sources: Sources = _OBSERVATIONS) -> Writer:
+    """For steps that belong to no query, in which every variable takes its own symbol."""
+    return Writer(Problem(diagram, Query(()), sources), by_rules=False)
+
+
+class Listing(Inquiry, Sequence[T], Generic[T]):
+    """A sequence that can be drawn. It equals a tuple or a list of the same items."""
+
+    def __init__(self, items: Iterable[T], show: Callable[[], Showing]) -> None:
+        self._items = tuple(items)
+        self._draw = show
+
+    def _show(self) -> Showing:
+        return self._draw()
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: Any) -> Any:
+        return self._items[index]
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Listing | tuple | list) and self._items == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self._items)
+
+
+def ancestors(diagram: Diagram, of: Names) -> Listing[str]:
+    """The variables and all their causes, latent ones included, with causes before effects."""
+    start = nodes(diagram, "of", of, latent=True)
+    return _relatives(diagram, start, diagram.whole.ancestors(start), "ancestor", "An")
+
+
+def descendants(diagram: Diagram, of: Names) -> Listing[str]:
+    """The variables and all their effects, latent ones included, with causes before effects."""
+    start = nodes(diagram, "of", of, latent=True)
+    return _relatives(diagram, start, diagram.whole.descendants(start), "descendant", "De")
+
+
+def _relatives(diagram: Diagram, start: int, found: int, kind: str, letters: str) -> Listing[str]:
+    members = diagram.whole.named(found)
+
+    def show() -> Showing:
+        writer, count = writer_for(diagram), found.bit_count()
+        selves = agree(start.bit_count(), "itself", "themselves")
+        lead = f"With {selves}, {writer.subject(start, 'has', 'have')} the {agree(count, kind, kind + 's')} "
+        label = writer.label(kind, letters, numbered=False)
+        writer.add(f"blocks/{kind}s", lead, *set_of(label, members), ".", sets={label: found}, within=found)
+        roles = dict.fromkeys(diagram.whole.named(start), "outcome" if kind == "ancestor" else "treatment")
+        return Showing(diagram, counted(count, kind), "plain", f"{lead}{listed(members)}.", writer.steps, roles)
+
+    return Listing(members, show)
+
+
+def c_components(diagram: Diagram) -> Listing[tuple[str, ...]]:
+    """The groups of measured variables that bidirected paths join, in the order of their first members."""
+    graph = diagram.observed
+    found = graph.districts(graph.nodes)
+
+    def show() -> Showing:
+        writer = writer_for(diagram)
+        joined = [component for component in found if component.bit_count() > 1]
+        sets = {writer.label(component, "S"): component for component in joined[:STEPS]}
+        reading = "No bidirected edge joins two measured variables, so each is a c-component of its own."
+        if joined:
+            alone = len(found) - len(joined)
+            rest = f", and {counted(alone, 'variable')} {agree(alone, 'stands', 'stand')} alone" if alone else ""
+            groups = ["{" + "".join(phrases(graph.named(component), ", ")) + "}" for component in joined]
+            reading = f"Bidirected paths join {listed(groups)}{rest}."
+        writer.add("blocks/c-components", reading, sets=sets)
+        write_projection(writer, diagram.whole, graph, _UNMEASURED)
+        for label, component in sets.items() if len(sets) > 1 else ():
+            sentence = (*set_of(label, graph.named(component)), " shares no hidden cause with any other variable.")
+            writer.add("blocks/c-components", *sentence, sets={label: component})
+        return Showing(diagram, counted(len(found), "c-component"), "plain", reading, writer.steps)
+
+    return Listing(map(graph.named, found), show)
+
+
+class Derived(Inquiry):
+    """A graph made from another. It is drawn on the one that it came from."""
+
+    def __init__(self, diagram: Diagram, show: Callable[[], Showing]) -> None:
+        self.diagram = diagram
+        self._draw = show
+
+    def _show(self) -> Showing:
+        return self._draw()
+
+
+def subgraph(diagram: Diagram, keep: Names | None = None, cut_into: Names = (), cut_out_of: Names = ()) -> Derived:
+    """The graph on `keep`, without the edges into `cut_into` and the arrows out of `cut_out_of`.
+
+    The latent causes of the kept variables stay, as their bidirected edges do.
+    """
+    whole = diagram.whole
+    kept = whole.nodes
+    if keep is not None:
+        kept = whole.ancestors(nodes(diagram, "keep", keep, latent=True), whole.mask(diagram.latent))
+    into = nodes(diagram, "cut_into", cut_into, empty=True, latent=True)
+    out_of = nodes(diagram, "cut_out_of", cut_out_of, empty=True, latent=True)
+    kept |= into | out_of  # to name a variable in a cut is to keep it
+    kept = whole.ancestors(kept & ~into, whole.mask(diagram.latent)) | kept
+    heads, tails = set(whole.named(kept & ~into)), set(whole.named(kept & ~out_of))
+    directed = [(a, b) for a, b in diagram.directed if a in tails and b in heads]
+    made = _restricted(diagram, kept, directed, [edge for edge in diagram.bidirected if heads.issuperset(edge)])
+
+    def show() -> Showing:
+        writer = writer_for(diagram)
+        cuts = [f"the edges into {writer.names(into)}"] * bool(into)
+        cuts += [f"the arrows out of {writer.names(out_of)}"] * bool(out_of)
+        subject = "The whole graph" if kept == whole.nodes else f"The subgraph on {writer.names(kept)}"
+        reading = f"{subject}{f', without {listed(cuts)},' if cuts else ''} has {_edges_text(made)}."
+        writer.add("blocks/subgraph", reading, within=kept, cut_into=into, cut_out_of=out_of)
+        return Showing(diagram, "subgraph", "plain", reading, writer.steps)
+
+    return Derived(made, show)
+
+
+def projection(diagram: Diagram, hide: Names = ()) -> Derived:
+    """The graph that is left when the latent variables, and those in `hide`, go unmeasured."""
+    whole = diagram.whole
+    hidden = nodes(diagram, "hide", hide, empty=True, latent=True) | whole.mask(diagram.latent)
+    if hidden and hidden == whole.nodes:
+        raise CausalError("The projection would hide every variable. Leave at least one measured.")
+    graph = project(whole, ~hidden)
+    made = _restricted(diagram, graph.nodes, *graph_edges(graph))
+
+    def show() -> Showing:
+        writer = writer_for(diagram)
+        if not hidden:
+            writer.add("tian-pearl/definition-2", "No variable is hidden, so the graph is its own projection.")
+            return Showing(diagram, "projection", "plain", writer.steps[0].explanation, writer.steps)
+        write_projection(writer, whole, graph, _UNMEASURED)
+        both = _restricted(diagram, whole.nodes, diagram.directed + made.directed, diagram.bidirected + made.bidirected)
+        added = [(*edge, False) for edge in both.directed[len(diagram.directed) :]]
+        added += [(*edge, True) for edge in both.bidirected[len(diagram.bidirected) :]]
+        step = replace(writer.steps[0], within=made.nodes, path=tuple(added))
+        reading = f"With {writer.names(hidden)} projected out, the graph has {_edges_text(made)}."
+        return Showing(both, "projection", "plain", reading, [step])
+
+    return Derived(made, show)
+
+
+def graph_edges(graph: ADMG) -> tuple[list[Edge], list[Edge]]:
+    """The arrows, and the bidirected edges."""
+    places = [(name, graph.index[name]) for name in graph.named(graph.nodes)]
+    return (
+        [(name, child) for name, at in places for child in graph.named(graph.children[at] & graph.nodes)],
+        [(name, other) for name, at in places for other in graph.named(graph.siblings[at] & graph.nodes & -(1 << at))],
+    )
+
+
+def _restricted(diagram: Diagram, kept: int, directed: Iterable[Edge], bidirected: Iterable[Edge]) -> Diagram:
+    """Some of a diagram's nodes, with their marks and places, and these edges."""
+    has = set(diagram.whole.named(kept)).__contains__
+    return Diagram(
+        directed,
+        bidirected,
+        filter(has, diagram.nodes),
+        filter(has, diagram.latent),
+        positions={name: place for name, place in diagram.positions.items() if has(name)},
+        exposures=filter(has, diagram.exposures),
+        outcomes=filter(has, diagram.outcomes),
+    )
+
+
+def _edges_text(diagram: Diagram) -> str:
+    edges = [f"{a} → {b}" for a, b in diagram.directed] + [f"{a} ↔ {b}" for a, b in diagram.bidirected]
+    return listed(edges) if edges else "no edge"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {agree(count, noun, noun + 's')}"
+
+
+class CFactorAnswer(Inquiry):
+    """Q[S]. It is true where there is a `formula`, and otherwise has a hedge as its `witness`."""
+
+    def __init__(self, diagram: Diagram, members: int, sources: Sources) -> None:
+        self._writer = writer = writer_for(diagram, sources)
+        self._members = members
+        graph = diagram.observed
+        self._components = graph.districts(members)
+        factorisation = Factorisation(Side(0, tuple(Factor(component, {}) for component in self._components)))
+        found = find_descents(graph, factorisation, writer.problem.available)
+        self.formula: Formula | None = None
+        self.witness: Witness | None = None
+        self._found = (
+            found if isinstance(found, Stuck) else assemble(Algebra(graph, writer.scope), factorisation, found)
+        )
+        if isinstance(self._found, Stuck):
+            self.witness = witness(writer.problem, self._found)
+        else:
+            self.formula = Formula(self._found.node, writer.scope)
+
+    @property
+    def identifiable(self) -> bool:
+        return self.formula is not None
+
+    def __bool__(self) -> bool:
+        return self.identifiable
+
+    def _show(self) -> Showing:
+        writer, members, found = self._writer, self._members, self._found
+        diagram, graph = writer.problem.diagram, writer.problem.graph
+        factor = writer.cfactor(graph, members, "C", numbered=False)
+        question = Formula(factor, writer.scope)
+        meaning = f"the {agree(members.bit_count(), '', 'joint ')}distribution of {writer.names(members)}"
+        meaning += f" when {writer.subject(factor.do, 'is', 'are')} set" if factor.do else ""
+        opening = ("The factor of ", *writer.defined(factor), f" is {meaning}.")
+        writer.add("blocks/c-factor", *opening, sets={factor.label: members}, within=factor.free, cut_into=factor.do)
+        write_projection(writer, diagram.whole, graph, _UNMEASURED)
+        parts = [writer.cfactor(graph, component, "D") for component in self._components]
+        if parts[1:]:
+            writer.add(
+                "tian-pearl/lemma-4",
+                "Within ",
+                SetName(factor.label),
+                ", no bidirected edge joins the c-components ",
+                *phrases([SetName(part.label) for part in parts]),
+                ", so their factors multiply.",
+                sets={part.label: part.of for part in parts},
+                equation=(factor, product(parts)),
+                within=members,
+            )
+        roles = dict.fromkeys(graph.named(members), "outcome")
+        if isinstance(found, Stuck):
+            write_hedges(writer, graph, found)
+            reading = f"The available data do not determine {meaning}."
+            return Showing(diagram, "not identifiable", "no", reading, writer.steps, roles, [question])
+        for descent in found.descents.values():
+            write_descent(writer, found.cfactors, descent)
+        write_rewrites(writer, found.algebra.log[found.rewrites])
+        if not writer.just_showed((factor, found.node)):
+            closing = f"Putting in the {agree(len(parts), 'result', 'results')} gives the formula."
+            writer.add("probability/substitution", closing, sets={factor.label: members}, equation=(factor, found.node))
+        equation = [question, Formula(found.node, writer.scope)]
+        spare = graph.named(found.node.free & ~factor.free)
+        remarks = [any_value_remark(spare)] if spare else []
+        reading = f"The available data determine {meaning}."
+        return Showing(diagram, "identifiable", "yes", reading, writer.steps, roles, equation, remarks)
+
+
+def c_factor(diagram: Diagram, of: Names, sources: Sources = _OBSERVATIONS) -> CFactorAnswer:
+    """The distribution of some variables when all the others are set."""
+    return CFactorAnswer(diagram, nodes(diagram, "of", of), sources)
+
+
+def counterfactual_ancestors(diagram: Diagram, terms: Sequence[Term[Value]]) -> Listing[str]:
+    """The terms and all those that they depend on, each with only the settings that reach it."""
+    if not terms:
+        raise CausalError("Counterfactual ancestors need at least one term, such as Y[X=1].")
+    quantities = [Expectation(term) for term in terms]
+    problem = Problem(diagram, Query(tuple((1, quantity) for quantity in quantities)), _OBSERVATIONS)
+    graph, scope = problem.graph, problem.scope
+    events: list[SlotEvent] = []
+    busy = 0
+    for quantity in quantities:  # each term takes a value of its own
+        term = problem.events(quantity).of[0][0]
+        events.append((term, scope.index(graph.index[term.variable], busy)))
+        busy |= 1 << events[-1][1]
+    conditional = reduce(graph, scope, Events(tuple(events)), Equalities(scope))
+    found = Ancestors(graph, scope, conditional.top.reduced)
+    responses = found.ancestry.responses
+
+    def show() -> Showing:
+        writer = Writer(problem, by_rules=False)
+        rule = "blocks/counterfactual-ancestors"
+        if responses:
+            lead = f"The counterfactual {agree(len(responses), 'ancestor is', 'ancestors are')} "
+            sentence = (lead, *phrases([response.term for response in responses]), ".")
+            writer.add(rule, *sentence, ancestry=found.ancestry, responses={"An": responses})
+        else:
+            writer.add(rule, "A variable that is set depends on nothing, so there is no counterfactual ancestor.")
+        write_projection(writer, diagram.whole, graph, _UNMEASURED)
+        return Showing(diagram, counted(len(responses), "ancestor"), "plain", writer.steps[0].explanation, writer.steps)
+
+    return Listing(map(str, responses), show)
