@@ -15,9 +15,10 @@ from causalwidgets.graph.diagram import Diagram, Edge
 from causalwidgets.identify.answer import METHODS, Answer, Verdict
 from causalwidgets.identify.witness import Witness
 from causalwidgets.questions import arguments
+from causalwidgets.questions.askable import Askable
 from causalwidgets.render.exports.exportable import Exportable
 from causalwidgets.report.printing import Reported
-from causalwidgets.syntax.cell import read_diagram, read_query, read_sources
+from causalwidgets.syntax.cell import default_query, read_query, read_sources
 
 if TYPE_CHECKING:
     from causalwidgets.identify.remedies import Remedies
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 _Finding = TypeVar("_Finding", bound=Reported)
 
 
-class Graph(Diagram, Exportable):
+class Graph(Askable, Exportable):
     """A causal diagram. `directed` and `bidirected` are pairs of names; `nodes` adds any that have no edge.
 
     >>> Graph(directed=[("X", "M"), ("M", "Y")], bidirected=[("X", "Y")])
@@ -53,9 +54,31 @@ class Graph(Diagram, Exportable):
         )
 
     @classmethod
-    def parse(cls, source: str) -> Self:
-        """Read the graph statements of a cell, such as `X -> M -> Y; X <-> Y`."""
-        return cls.wrap(read_diagram(_text("The graph", source)))
+    def parse(cls, source: str, format: str | None = None) -> Self:  # noqa: A002
+        """Read a graph from text: statements such as `X -> M -> Y; X <-> Y`, or any format that `read` takes."""
+        from causalwidgets.formats.reading import parse
+
+        return cls.wrap(parse(arguments.text("The graph", source), format))
+
+    @classmethod
+    def read(cls, path: str | PathLike[str], format: str | None = None) -> Self:  # noqa: A002
+        """Read a file of dagitty, DOT, GML, GraphML, Tetrad, Causal Fusion, bnlearn or CSV, as its content shows."""
+        from causalwidgets.formats.reading import read
+
+        return cls.wrap(read(path, format))
+
+    @classmethod
+    def convert(cls, graph: object) -> Self:
+        """From a graph of networkx, y0 or pgmpy."""
+        from causalwidgets.formats.objects import from_object
+
+        return cls.wrap(graph if isinstance(graph, Diagram) else from_object(graph))
+
+    def to_networkx(self) -> Any:
+        """As a networkx graph, which `convert` reads back."""
+        from causalwidgets.formats.objects import to_networkx
+
+        return to_networkx(self)
 
     @classmethod
     def wrap(cls, diagram: Diagram) -> Self:
@@ -154,7 +177,7 @@ class Result(Exportable):
         """Say whether your own formula, such as "sum_z P(Y | X, Z) P(Z)", is right, or show a model where not."""
         from causalwidgets.numeric.check import check
 
-        return check(self.answer, _text("The formula", formula), seed)
+        return check(self.answer, arguments.text("The formula", formula), seed)
 
     def counterexample(self) -> Counterexample:
         """Two models that agree on every available distribution and differ on the query."""
@@ -234,11 +257,15 @@ class Result(Exportable):
         return answer_bundle(self.answer, shown_findings(self.answer, self.findings))
 
 
-def identify(graph: Diagram | str, query: str, available: str = "observations", method: str = METHODS[0]) -> Result:
+def identify(
+    graph: object, query: str | None = None, available: str = "observations", method: str = METHODS[0]
+) -> Result:
     """Find the formula for a query, or the proof that there is none.
 
     This is the complete procedure of Tian and Pearl, "On the Identification of Causal Effects", and of
     Correa, Lee and Bareinboim, "Nested Counterfactual Identification from Arbitrary Surrogate Experiments".
+    `graph` is a `Graph`, its text, or what `Graph.convert` takes. Without a query, the effect is that of the
+    graph's marked exposure on its marked outcome.
     `available` lists the distributions at hand, such as "observations, do(Z)".
     `method="do-calculus"` derives an effect's formula by Pearl's three rules.
 
@@ -247,9 +274,11 @@ def identify(graph: Diagram | str, query: str, available: str = "observations", 
     >>> identify("X -> Y; X <-> Y", "P(Y | do(X))").witness
     Hedge(inner=('Y',), outer=('X', 'Y'))
     """
-    diagram = graph if isinstance(graph, Diagram) else Graph.parse(graph)
-    sources = read_sources(_text("available=", available), diagram)
-    return Result(Answer(diagram, read_query(_text("The query", query), diagram), sources, method))
+    if not isinstance(graph, Diagram):
+        graph = Graph.parse(graph) if isinstance(graph, str) else Graph.convert(graph)
+    asked = default_query(graph) if query is None else read_query(arguments.text("The query", query), graph)
+    sources = read_sources(arguments.text("available=", available), graph)
+    return Result(Answer(graph, asked, sources, method))
 
 
 def load(path: str | PathLike[str]) -> Graph | Result:
@@ -278,12 +307,6 @@ def _refuted(answer: Answer) -> bool:
 
 
 Answer.refuted = _refuted
-
-
-def _text(what: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise CausalError(f"{what} must be text, not {type(value).__name__}.")
-    return value
 
 
 def _edges(argument: str, edges: object) -> list[Edge]:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
 from IPython.core.magic import no_var_expand
 from IPython.display import display
 
-from causalwidgets.api import Graph, Result
+from causalwidgets.api import Result
 from causalwidgets.errors import CausalError
-from causalwidgets.notebook.cells import Failure, Namespace, Source, bundles, run_graph, run_identify
+from causalwidgets.notebook.cells import Failure, Namespace, Shown, Source, bundles, run_graph, run_identify
 
 
 class CellError(CausalError):
@@ -32,7 +32,7 @@ class _Magics:
         self.running = info.raw_cell or ""
 
     @no_var_expand
-    def identify(self, line: str, cell: str | None = None) -> Result | None:
+    def identify(self, line: str, cell: str | None = None) -> Shown | None:
         """Find the formula for each query, and show its derivation on the diagram.
 
         ::
@@ -53,7 +53,8 @@ class _Magics:
         """
         with _short_errors():
             shown = run_identify(line, None if cell is None else "\n" + cell, self.namespace)
-        failures = [found for result in shown if isinstance(found := result.findings.get("estimate"), Failure)]
+        estimates = (each.findings.get("estimate") for each in shown if isinstance(each, Result))
+        failures = [found for found in estimates if isinstance(found, Failure)]
         if cell is None and len(shown) == 1 and not failures:
             return shown[0]
         self._show(shown, cell)
@@ -75,7 +76,7 @@ class _Magics:
             graph = run_graph(line, "\n" + cell, self.namespace)
         self._show([graph], cell)
 
-    def _show(self, shown: list[Result] | list[Graph], cell: str | None) -> None:
+    def _show(self, shown: Sequence[Shown], cell: str | None) -> None:
         source = Source.split(self.running)
         # The magic may have been called by other code, and then the running cell is not its own.
         own = source and cell is not None and source.body.split() == cell.split() and source.is_editable

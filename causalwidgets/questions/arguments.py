@@ -39,3 +39,9 @@ def nodes(diagram: Diagram, argument: str, given: object, *, empty: bool = False
         if name in hidden:
             raise CausalError(f"{argument}= has {shown(name)}, but that variable is latent.")
     return diagram.whole.mask(found)
+
+
+def text(what: str, given: object) -> str:
+    if not isinstance(given, str):
+        raise CausalError(f"{what} must be text, not {type(given).__name__}.")
+    return given

@@ -10,11 +10,12 @@ from causalwidgets.graph.diagram import Diagram
 from causalwidgets.query import Query, Question, Sources
 from causalwidgets.syntax.names import shown
 from causalwidgets.syntax.queries import parse_query
-from causalwidgets.syntax.questions import begins_question, parse_question
+from causalwidgets.syntax.questions import begins_question, parse_question, parse_terms
 from causalwidgets.syntax.sources import parse_sources
 from causalwidgets.syntax.statements import Statements
 from causalwidgets.syntax.terms import EXAMPLE
 from causalwidgets.syntax.tokens import END, Tokens
+from causalwidgets.variables import Term, Value
 
 MAX_QUERIES = 200
 
@@ -91,6 +92,11 @@ def read_query(text: str, diagram: Diagram) -> Query:
     if tokens.items[0] == END:
         raise CausalError(f"The query is empty. Ask one such as {_example(diagram)}")
     return parse_query(tokens, diagram)
+
+
+def read_terms(text: str, diagram: Diagram) -> tuple[Term[Value], ...]:
+    """Read counterfactual terms, such as `Y[X=1], M`."""
+    return parse_terms(_one_line(text), diagram)
 
 
 def read_sources(text: str, diagram: Diagram) -> Sources:

@@ -53,6 +53,14 @@ def parse_question(tokens: Tokens, diagram: Diagram) -> Question:
     return Question("counterfactual_ancestors" if "terms" in arguments else form.function, arguments)
 
 
+def parse_terms(tokens: Tokens, diagram: Diagram) -> tuple[Term[Value], ...]:
+    parser = _Parser(tokens, diagram)
+    terms = parser.terms()
+    if tokens.items[parser.at] != END:
+        raise parser.unexpected('","')
+    return terms
+
+
 class _Parser(TermReader):
     form: Form
 
@@ -110,14 +118,18 @@ class _Parser(TermReader):
         return found
 
     def responses(self) -> Arguments:
-        """responses = names | term { "," term }"""
+        """responses = names | terms"""
         words = [item for item in self.items[2:] if is_name(item) and item[0].isalnum()]
         if "[" not in self.items and all(self.names.lookup(word, 2) or "_" not in word for word in words):
             return self.members()
+        return {"terms": self.terms()}
+
+    def terms(self) -> tuple[Term[Value], ...]:
+        """terms = term { "," term }"""
         terms: list[Term[Value]] = []
         while not terms or self.take(","):
             terms.append(self.term(0)[0])
-        return {"terms": tuple(terms)}
+        return tuple(terms)
 
     def conditions(self) -> tuple[str, ...]:
         return self.listed(optional=True) if self.take("|") else ()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from causalwidgets.api import Graph, _text
+from causalwidgets.api import Graph
 from causalwidgets.identify.counterfactuals import CtfFactor, reduce
 from causalwidgets.identify.equalities import ClashError, Equalities
 from causalwidgets.identify.problem import Problem
@@ -21,7 +21,7 @@ def split_into_ctf_factors(graph: Graph | str, query: str, available: str = "obs
     """Ask about each ctf-factor of a counterfactual probability with no evidence: Corollary 1."""
     measured = Measured(graph)
     probability = measured.probability(query)
-    sources = read_sources(_text("available=", available), measured.typed)
+    sources = read_sources(arguments.text("available=", available), measured.typed)
     problem = Problem(measured.typed, Query(((1, probability),)), sources)
     scope = problem.scope
     try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from causalwidgets.api import Graph, _text
+from causalwidgets.api import Graph
 from causalwidgets.identify.cfactors import descend
 from causalwidgets.theory.argument import Argument
 from causalwidgets.theory.measured import Measured
@@ -36,7 +36,7 @@ def direct_effect_criterion(graph: Graph | str, outcome: str) -> Argument:
 
 def _read(graph: Graph | str, outcome: str) -> tuple[Measured, int]:
     measured = Measured(graph)
-    return measured, measured.nodes("outcome", _text("outcome=", outcome))
+    return measured, measured.nodes("outcome", arguments.text("outcome=", outcome))
 
 
 def _within(rule: str, reason: str, measured: Measured, node: int, kept: int) -> Argument:

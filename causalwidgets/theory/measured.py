@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from causalwidgets.api import Graph, _text
+from causalwidgets.api import Graph
 from causalwidgets.bits import bits
 from causalwidgets.derivation.words import listed, phrases
 from causalwidgets.errors import CausalError
@@ -30,7 +30,7 @@ class Measured:
 
     def probability(self, query: str) -> Probability:
         """A query that is one probability with no evidence."""
-        match read_query(_text("The query", query), self.typed).terms:
+        match read_query(arguments.text("The query", query), self.typed).terms:
             case ((1, Probability(given=()) as probability),):
                 return probability
             case ((1, Probability()),):

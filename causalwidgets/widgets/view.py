@@ -156,8 +156,7 @@ class CausalWidget(AnyWidget):
         with self._at_once():
             self.graph = subject.graph if isinstance(subject, Result) else subject
             if isinstance(subject, Result) and self.result and (parts := Source.split(source)):
-                if subject.answer.query != self.result.answer.query:
-                    span = read_cell(parts.body).span(0)
+                if subject.answer.query != self.result.answer.query and (span := read_cell(parts.body).span(0)):
                     self.query = span.source[span.start : span.end]
                 if subject.answer.sources != self.result.answer.sources:
                     self.available = sources_text(subject.answer.sources)
