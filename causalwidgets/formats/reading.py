@@ -1,21 +1,104 @@
-"""Read a diagram in any format."""
+"""Read a diagram in any format, from a file, a string or a paste into a cell."""
 
 from __future__ import annotations
 
+import re
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from typing import Protocol, cast
 
+from causalwidgets.errors import CausalError
+from causalwidgets.formats import pastes, spreadsheets
+from causalwidgets.formats.lines import lines_of
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.syntax.cell import read_diagram
+from causalwidgets.syntax.tokens import MAX_CHARACTERS, clip
+
+# Each format's module, in the order in which they are tried.
+FORMATS = {
+    "graphml": "graphml",
+    "gml": "gml",
+    "dot": "dot",
+    "tetrad": "tetrad",
+    "fusion": "fusion",
+    "bnlearn": "bnlearn",
+    "dagitty": "dagitty",
+    "dagitty-old": "dagitty_old",
+    "csv": "spreadsheets",
+}
+# How nearly every cell starts: with a dagitty model or an edge, perhaps after comments and queries.
+_OWN = re.compile(
+    r"""(?:[ \t]*(?:\#.*|[PE][(\[].*|latent\ .*)?\n)*[ \t]*
+    (?: dag\s*\{ | (?:[\w.]+|"[^"\n]*"|\{[\w ,]*\})[ ]*(?:->|<->|<-(?!\s*(?:["']\[|[\w:]+\s*\())) )""",
+    re.VERBOSE,
+)
+
+
+class _Reader(Protocol):
+    def recognises(self, text: str) -> bool: ...
+    def read(self, text: str) -> Diagram: ...
 
 
 def read(path: str | PathLike[str], format: str | None = None) -> Diagram:
-    return parse(Path(path).read_text(encoding="utf-8-sig"), format)
+    """Read a file of UTF-8 text."""
+    if not isinstance(path, str | PathLike):
+        raise CausalError(f"The path must be a string or a Path, not {type(path).__name__}.")
+    name = clip(repr(str(path)), 200)
+    try:
+        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CHARACTERS + 1)
+    except UnicodeDecodeError:
+        raise CausalError(f'{name} is not UTF-8 text. Save it as UTF-8 (in Excel, as "CSV UTF-8").') from None
+    except (OSError, ValueError, RuntimeError) as error:
+        advice = " For a graph's text, use Graph.parse." if re.search(r"->|\n", str(path)) else ""
+        raise CausalError(f"Cannot open {name}: {getattr(error, 'strerror', None) or error}.{advice}") from None
+    return parse(text, format)
 
 
 def parse(text: str, format: str | None = None) -> Diagram:
-    return read_diagram(text)
+    """Read a graph in one of `FORMATS`, which is told from the content unless it is named.
+
+    >>> parse("[X][Y|X]").directed == parse("from,to\\nX,Y").directed == parse("X -> Y").directed
+    True
+    """
+    if format is not None and not (isinstance(format, str) and format.lower() in FORMATS):
+        raise CausalError(f"Unknown format {clip(repr(format))}. The formats are {', '.join(sorted(FORMATS))}.")
+    if format is None and len(text) <= MAX_CHARACTERS and _OWN.match(text):
+        return _reader("dagitty").read(text)
+    text = _checked(text)
+    return _reader(format.lower() if format else _format(text) or "dagitty").read(text)
 
 
 def split(text: str) -> tuple[Diagram, str] | None:
-    return None
+    """A graph pasted into a cell, and the cell with the graph's lines blank. None for the cell's own language.
+
+    >>> diagram, rest = split("[X][Y|X]\\nP(Y | do(X))")
+    >>> diagram.directed, rest
+    ((('X', 'Y'),), '\\nP(Y | do(X))')
+    """
+    if _OWN.match(text):
+        return None
+    text = _checked(text)
+    graph, rest = pastes.without_statements(text)
+    format = _format(graph) or "csv"
+    if format == "csv" and not spreadsheets.is_evident(pastes.before_edges(graph)):
+        return None
+    graph, rest = pastes.divide(text, graph, rest, format)
+    return _reader(format).read(graph), rest
+
+
+def _checked(text: str) -> str:
+    """The text with plain line ends."""
+    if len(text) > MAX_CHARACTERS:
+        raise CausalError(f"The text is past the limit of {MAX_CHARACTERS:,} characters.")
+    if "\0" in text:
+        raise CausalError("This is not UTF-8 text: it has null characters. Save it as UTF-8.")
+    return "\n".join(lines_of(text.removeprefix("\ufeff")))
+
+
+def _format(text: str) -> str | None:
+    return next((format for format in FORMATS if _reader(format).recognises(text)), None)
+
+
+def _reader(format: str) -> _Reader:
+    return cast("_Reader", import_module(f"causalwidgets.formats.{FORMATS[format]}"))

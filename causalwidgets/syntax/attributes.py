@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from typing import NamedTuple
 
 from causalwidgets.syntax.names import nearest
@@ -59,9 +60,16 @@ def read_attributes(tokens: Tokens, start: int) -> Attributes:
                 raise tokens.expected("true or false", at - 1)
             if truth != (key == "observed"):
                 marks[_MARKS.get(key, "latent")] = place
+        elif key == "selected":
+            note_selected()
         elif value is None and len(key) > 3 and (meant := nearest(key, _MARKS, 0.75)):
             raise tokens.error(f"Unknown attribute {clip(key)}. Did you mean {meant}?", place)
     return Attributes(marks, position, end + 1, every)
+
+
+def note_selected() -> None:
+    message = "A variable is marked as selected, but every formula needs data on the whole population."
+    warnings.warn(f"{message} It does not hold in a selected sample.", stacklevel=2)
 
 
 def read_value(tokens: Tokens, at: int) -> tuple[str, int]:
