@@ -9,6 +9,7 @@ from causalwidgets.identify.problem import Problem
 from causalwidgets.identify.reading import describe_clash
 from causalwidgets.identify.witness import response_event
 from causalwidgets.query import Event, Probability, Query
+from causalwidgets.questions import arguments
 from causalwidgets.syntax.cell import read_sources
 from causalwidgets.theory.argument import Argument, Question
 from causalwidgets.theory.measured import Measured

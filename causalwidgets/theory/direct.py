@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from causalwidgets.api import Graph
 from causalwidgets.identify.cfactors import descend
+from causalwidgets.questions import arguments
 from causalwidgets.theory.argument import Argument
 from causalwidgets.theory.measured import Measured
 
