@@ -18,7 +18,9 @@ Position = tuple[float, float]
 
 _TRUTH = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(("0", "0.0", "false", "no"), False)
 _UNSET = ("", "none", "nan", "na")
-_UNMEASURED = re.compile(r"(?<![a-z])(un(observed|measured)|(latent|hidden)[\s_]*(confound|variable|\)))", re.I)
+_UNMEASURED = re.compile(
+    r"(?<![a-z])(un(observed|measured)|(latent|hidden)[\s_]*(confound|variable|\)))", re.IGNORECASE
+)
 _LISTED = 5
 
 

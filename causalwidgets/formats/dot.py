@@ -36,7 +36,9 @@ def read(text: str) -> Diagram:
     kept = {key: found for key, found in dot.nodes.items() if key in joined or not _invisible(found)}
     labels = {key: _label(key, found) for key, found in kept.items()}
     numbered = all(map(_NUMBERED.fullmatch, kept)) and len(set(labels.values()) - {""}) == len(kept)
-    names = {key: labels[key] if numbered else unquote(found.get("variable", "")) or key for key, found in kept.items()}
+    names = {
+        key: unquote(found.get("variable", "")) or (labels[key] if numbered else key) for key, found in kept.items()
+    }
     solid = not all(map(_dashed, kept.values()))
     nodes: dict[Hashable, Node] = {}
     for key, found in kept.items():
