@@ -12,9 +12,9 @@ import pytest
 import causalwidgets as cw
 from causalwidgets.formats import dot, gml, graphml
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.syntax.cell import read_diagram
 
-READERS = {"dagitty": read_diagram, "dot": dot.read, "gml": gml.read}
+read = cw.Graph.parse
+
 PIECES = [
     *(
         "a b",
@@ -154,11 +154,6 @@ DOUBTS = [
 ]
 
 
-def read(text):
-    (module,) = (module for module in (dot, gml, graphml) if module.recognises(text))
-    return cw.Graph.wrap(module.read(text))
-
-
 def short(value):
     return str(value)[:40]
 
@@ -183,7 +178,7 @@ def everything(g):
 
 @pytest.mark.parametrize(("text", "meaning"), MEANINGS, ids=short)
 def test_meaning(text, meaning):
-    assert read(text) == read("\ufeff" + text.replace("\n", "\r\n")) == cw.Graph.wrap(read_diagram(meaning))
+    assert read(text) == read("\ufeff" + text.replace("\n", "\r\n")) == read(meaning)
 
 
 @pytest.mark.parametrize(("text", "cause"), REFUSALS, ids=short)
@@ -195,7 +190,7 @@ def test_refusal(text, cause):
 @pytest.mark.parametrize(("text", "meaning", "message"), DOUBTS, ids=short)
 def test_a_doubt_is_named(text, meaning, message):
     with pytest.warns(UserWarning, match=message):
-        assert read(text) == cw.Graph.wrap(read_diagram(meaning))
+        assert read(text) == read(meaning)
 
 
 @pytest.mark.parametrize("text", ["graph -> Y", "graph [exposure]\ngraph -> Y", 'graph [pos="0,1"]', "dag { a -> b }"])
@@ -207,13 +202,13 @@ def test_graphviz_positions_are_turned_upright():
     assert read('digraph { a [pos="1,2!"]; b [pos="3,-4,5"] }').positions == {"a": (1, -2), "b": (3, 4)}
 
 
-@pytest.mark.parametrize("name", READERS)
+@pytest.mark.parametrize("name", ["dagitty", "dot", "gml"])
 def test_awkward_names_round_trip(name):
     for seed in range(300):
         graph = awkward(seed)
         text = graph.export(name)
-        for saved in (text, text.replace("\n", "\r\n")):
-            assert everything(READERS[name](saved)) == everything(graph), seed
+        for saved in (text, "\ufeff" + text.replace("\n", "\r\n")):
+            assert everything(read(saved)) == everything(graph), seed
 
 
 def test_networkx_reads_written_gml():
@@ -235,8 +230,9 @@ def test_what_graphviz_rewrites_is_the_same_graph():
 def test_a_result_is_saved_with_its_roles(tmp_path, suffix, name):
     result = cw.identify("X -> M -> Y; X <-> Y", "P(Y | do(X))")
     result.save(path := tmp_path / f"g{suffix}")
-    again = READERS[name](path.read_text())
-    assert (cw.Graph.wrap(again), again.exposures, again.outcomes) == (result.graph, ("X",), ("Y",))
+    again = cw.Graph.read(path)
+    assert path.read_text() == result.export(name)
+    assert (again, again.exposures, again.outcomes) == (result.graph, ("X",), ("Y",))
     assert result.graph.exposures == ()
 
 

@@ -29,7 +29,9 @@ def dagitty(diagram: Diagram) -> str:
 
 def _dagitty_name(name: str) -> str:
     """dagitty's only escape is for a quote. What it cannot hold is spelled as a cell spells it, by its code."""
-    if re.fullmatch(r"(?!(?:graph|node|edge|latent|available)\Z)[A-Za-z]\w*", name, re.ASCII):
+    if name == "graph":  # whose marks dagitty would take for the whole graph's, quoted or not
+        return r'"\u0067raph"'
+    if re.fullmatch(r"(?!(?:node|edge|latent|available)\Z)[A-Za-z]\w*", name, re.ASCII):
         return name
     coded = re.sub(rf"[{_CONTROLS}]|\\(?![ \w])|\\(?=u[0-9a-fA-F]{{4}})", lambda sign: f"\\u{ord(sign[0]):04x}", name)
     return '"' + coded.replace('"', '\\"') + '"'
