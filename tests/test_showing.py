@@ -2,14 +2,16 @@
 
 import json
 from base64 import b64decode
+from itertools import pairwise
 
 import pytest
 
 import causalwidgets as cw
 from causalwidgets.derivation.rules import RULES
 from causalwidgets.derivation.showing import Showing
-from causalwidgets.derivation.step import Step
+from causalwidgets.derivation.step import SetName, Step
 from causalwidgets.graph.layout.shapes import point_on
+from causalwidgets.notebook.exporting import export
 from causalwidgets.render.bundle import showing_bundle
 from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding, read_finding, shown_finding
@@ -52,12 +54,18 @@ def test_a_path_names_its_edges_in_order_whichever_way_an_arc_is_written():
     assert "links" not in step
 
 
+def test_a_halo_has_a_label_only_if_its_step_uses_it():
+    steps = shown(OPEN, Step(RULE, ("Take ", SetName("Z")), OPEN.sets))[MIME_TYPE]["answer"]["steps"]
+    assert [step["sets"][0]["label"] for step in steps] == ["", "Z"]
+
+
 def test_a_link_avoids_the_nodes_between_its_ends():
     figure = Figure(GRAPH)
     places, [(link, bend)] = figure.trace(APART.path)
     pills = figure.layout.pills
     curve = [point_on(pills[link.tail].centre, pills[link.head].centre, bend, t / 50) for t in range(51)]
     assert not places
+    assert bend * figure.layout.bends[-1] < 0  # on the other side from the arc
     assert min(pills[figure.index[name]].distance(point) for name in "MW" for point in curve) > 3
 
 
@@ -68,9 +76,21 @@ def test_the_still_picture_shows_the_first_step(step, dotted):
     assert ('stroke-dasharray="0.1 6"' in svg) == dotted
 
 
+@pytest.mark.parametrize(("kind", "dotted"), [("svg", '"0.1 6"'), ("tikz", "on 0.06pt off 3.75pt")])
+def test_a_card_exports_the_chosen_step_from_its_saved_data(kind, dotted):
+    data = shown(OPEN, APART)[MIME_TYPE]
+    plain, first, second = (export(data | {"format": kind, "step": step})["text"].lower() for step in (None, 0, 1))
+    assert [ALARM in text for text in (plain, first, second)] == [False, True, True]
+    assert [dotted in text for text in (plain, first, second)] == [False, False, True]
+
+
+def test_a_cards_page_keeps_its_steps():
+    assert "They are dependent." in export(shown(OPEN, APART)[MIME_TYPE] | {"format": "html"})["text"]
+
+
 def test_a_large_output_stays_under_two_megabytes():
     names = [f"V{i}" for i in range(1000)]
-    edges = list(zip(names, names[1:], strict=False))
+    edges = list(pairwise(names))
     apart = tuple((a, b, True) for a in names[:20] for b in names[30:])
     long = Step(RULE, ("Long.",), {"Z": tuple(names)}, path=tuple((a, b, False) for a, b in edges))
     table = Table("All", ["pair"], [[f"{a} {b}"] for a, b, _ in apart])

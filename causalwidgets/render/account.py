@@ -36,10 +36,11 @@ class Account(NamedTuple):
 
     @classmethod
     def of_showing(cls, showing: Showing) -> Account:
-        first, blocks = 0 if showing.steps else None, list(fitted(showing.blocks))
-        return cls(showing.diagram, showing.verdict, showing.reading, showing.equation, showing.steps, first)._replace(
-            blocks=blocks, tone=showing.tone
-        )
+        # What was asked about stays lit beside the sets that a step marks.
+        asked = tuple(showing.roles) or None
+        steps = [replace(step, within=asked) if step.sets and step.within is None else step for step in showing.steps]
+        said = showing.diagram, showing.verdict, showing.reading, showing.equation
+        return cls(*said, steps, 0 if steps else None, blocks=list(fitted(showing.blocks)), tone=showing.tone)
 
     @property
     def title(self) -> str:

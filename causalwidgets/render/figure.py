@@ -42,9 +42,10 @@ class Figure:
         pairs = dict.fromkeys(Link(self.index[a], self.index[b], both) for a, b, both in path)
         links = [pair._replace(bidirected=True) for pair in pairs if pair not in self._places]
         if new := [link for link in links if link not in self._bends]:
-            edges = self.layout.links if len(self.layout.links) <= _FEW else []
-            bends = Router(self.layout.pills, _PROBES).route([*edges, *new])
-            self._bends.update(zip(new, bends[len(edges) :], strict=True))
+            router = Router(self.layout.pills, _PROBES)
+            if len(self.layout.links) <= _FEW:
+                router.route(self.layout.links)  # it remembers them, and keeps the links clear
+            self._bends.update(zip(new, router.route(new), strict=True))
         places = [self._places[pair] for pair in pairs if pair in self._places]
         return places, [(link, self._bends[link]) for link in links]
 

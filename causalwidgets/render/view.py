@@ -146,7 +146,9 @@ def step_marks(step: Step, figure: Figure, drawn: tuple[int, Mapping[Response, i
         return [index[name] for name in names]
 
     if not step.ancestry:
-        sets = [{"label": name_latex(label), "nodes": numbers(names)} for label, names in step.sets.items()]
+        # A label that nothing in the step explains would read as one more variable.
+        used = step.left is not None or not all(isinstance(phrase, str) for phrase in step.sentence)
+        sets = [{"label": name_latex(label) * used, "nodes": numbers(names)} for label, names in step.sets.items()]
         within = {} if step.within is None else {"within": numbers(step.within)}
         cuts = _present(cutInto=numbers(step.cut_into), cutOutOf=numbers(step.cut_out_of))
         path, apart = figure.trace(step.path[:_MOST_TRACED])

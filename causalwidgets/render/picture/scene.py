@@ -65,7 +65,7 @@ class _Scene:
         self.path: list[int] = marks.get("path", [])
         self.links = [(each["from"], each["to"], each["bend"]) for each in marks.get("links", ())]
         if traced := {node for edge in (*(layout.links[i] for i in self.path), *self.links) for node in edge[:2]}:
-            self.lit = members | traced
+            self.lit = members.union(traced, marks.get("within", ()))
         self.clash: dict[int, list[str]] = {}
         for use in marks.get("clash", ()):
             self.clash.setdefault(use["node"], []).append(use["tex"])

@@ -1,6 +1,7 @@
 /** One step of the derivation. Its content is typeset only when it is first needed. */
 import type { Rule, Step } from '../data';
-import { button, html } from '../dom';
+import { button, html, svg } from '../dom';
+import { warning } from '../graph/trace';
 import { equation, prose } from '../math';
 
 export class StepItem {
@@ -27,6 +28,10 @@ export class StepItem {
     if (this.title) return this.title;
     const number = html('span', 'cw-number', this.number === undefined ? '·' : String(this.number));
     this.title = button('cw-title', this.onChoose, number, this.rule.title);
+    if (this.step.fails) {
+      const sign = { class: 'cw-step-fails', viewBox: '-10 -10 20 18', role: 'img', 'aria-label': 'at fault' };
+      this.title.append(svg('svg', sign, warning()));
+    }
     const head = html('div', 'cw-step-head', this.title);
     if (this.rule.citation) head.append(this.citation(head));
     this.element.append(head, prose('cw-sentence', this.step.sentence));

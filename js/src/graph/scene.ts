@@ -71,7 +71,7 @@ export class Scene {
     this.names.clear();
     const members = step?.sets.flatMap(set => set.nodes) ?? [];
     const passed = this.trace.show(step);
-    const within = passed.length ? passed : step?.within;
+    const within = passed.length ? [...passed, ...(step?.within ?? [])] : step?.within;
     const lit = within || members.length ? new Set([...(within ?? []), ...members]) : undefined;
     const traced = new Set(step?.path);
     const faded = (node: number) => lit !== undefined && !lit.has(node);
