@@ -42,7 +42,7 @@ def account_text(account: Account, findings: Mapping[str, Finding]) -> str:
     equation, whole = equation_text(*account.equation) if account.equation else ("", True)
     lines = [f"{account.title}. {account.reading}", equation] if account.tone else [f"{account.title}: {equation}"]
     lines = [*filter(None, lines), *account.remarks, *([] if whole else [SHORT_FORMULA])]
-    lines += [report_text(Report("", "", account.blocks))] if account.blocks else []
+    lines += ["", report_text(Report("", "", account.blocks)).lstrip("\n")] if account.blocks else []
     shown = excerpt(account.steps, _step, _MAX_STEPS, _ROOM)
     lines += ["", *numbered(shown, shown.note)] if account.steps else []
     for title, report in titled(findings):
