@@ -1,6 +1,7 @@
 """Reading dagitty, Tetrad, Causal Fusion, bnlearn and CSV, from files, strings and pastes."""
 
 import contextlib
+import itertools
 import random
 import re
 import time
@@ -31,7 +32,7 @@ TEXTS = [
     "X E @0,1\nY O @1,1\nZ 1 @0.5,-1e-1\n\nZ X @0.2,0.3 Y\nX Y\n",
     "Graph Nodes:\nX;Y;Z\n\nGraph Edges:\n1. Z --> X dd nl\n2. Y <-- Z\n3. X --> Y\n\nGraph Attributes:\nBIC: -1.5\n",
     "Graph Nodes:\nX Y Z\nGraph Edges:\n1. Z --> X [no edge]:0.1;[Z --> X]:0.9;\n2. Z --> Y\n3. X --> Y",
-    '<NODES>\nX "the dose" 0,1\nY  -3,4.5\nZ\n\n<EDGES>\nZ -> X 0.7\nZ -> Y\nX -> Y\n\n<TASK>\ntreatment: X\noutcome: Y',
+    '<NODES>\nX "dose" 0,1\nY  -3,4.5\nZ\n\n<EDGES>\nZ -> X 0.7\nZ -> Y\nX -> Y\n\n<TASK>\ntreatment: X\noutcome: Y',
     "[Z][X|Z][Y|Z:X]",
     'dag <- model2network("[Z][X|Z][Y|Z:X]")',
     'dag = bnlearn::model2network(paste0("[Z][X|Z]",\n  "[Y|Z:X]"))',
@@ -58,6 +59,11 @@ TABLES = [
     "X,0,1,0\nY,0,0,0\nZ,1,1,0",
     ",X,Y,Z\n0,0,1,0\n1,0,0,0\n2,1,1,0",
     "Our model\n\n,X,Y,Z,\nX,-,1,,\nY,,-,,\nZ,1,1,-,",
+    "# to,from\nX,Z\nY,Z\n# a note\nY,X",
+    "# Y,Z\nZ,X\nZ,Y\nX,Y",
+    "# X,Y,Z\n0,1,0\n0,0,0\n1,1,0",
+    ",x,y,z\nX,0,1,0\nY,0,0,0\nZ,1,1,0",
+    "```csv\nfrom,to\nZ,X\nZ,Y\nX,Y\n```",
     "to\\from,X,Y,Z\nX,0,0,1\nY,1,0,1\nZ,0,0,0",
 ]
 SAMPLES = [
@@ -164,6 +170,8 @@ def test_marks_positions_and_names():
         (",X,Y\nX,0,NA\nY,0,0", "row X, column Y", 2),
         (",X,Y,Z\nX,0,1,0\nY,0,0,0\nW,0,0,0", "row W, but no column", 4),
         ("W,X,Y,Z\n0,1,0,0\n0,0,0,0", "2 rows beneath 4 names", 1),
+        (",X,Y,Z\nX,0,,0\nY,0,0,0\nZ,1,0,0", "row X, column Y is empty", 2),
+        ("from,to\nX,\nY,", "both a cause and an effect", 2),
         ("left,right\nX,Y\nY,Z", "header or an edge", 1),
         ("from,to,type\nX,Y,undirected", "is undirected", 2),
         ("from,to,directed\nX,Y,FALSE", "is undirected", 2),
@@ -241,7 +249,7 @@ def test_damaged_files_raise_only_the_librarys_error():
 
 def chains(count):
     names = [f"N{number}" for number in range(count)]
-    pairs = list(zip(names, names[1:], strict=False))
+    pairs = list(itertools.pairwise(names))
     return [
         "".join(f"{name} 1\n" for name in names) + "".join(f"\n{a} {b}" for a, b in pairs),
         f"Graph Nodes:\n{';'.join(names)}\nGraph Edges:" + "".join(f"\n1. {a} --> {b}" for a, b in pairs),

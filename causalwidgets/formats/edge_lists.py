@@ -113,6 +113,8 @@ def fill(builder: Builder, columns: Columns) -> None:
     complete = any(row.cell(columns.cause) == row.cell(columns.effect) for row in rows)
     plain = {at: complete or all(value(row.cell(at)) in (0, 1) for row in rows) for at in weights}
     causes = {row.cell(columns.cause) for row in rows}
+    if rows and not any(row.cell(columns.cause) and row.cell(columns.effect) for row in rows):
+        raise builder.error("No row of this table has both a cause and an effect.", rows[0].line)
     width = len(columns.others) + 2
     seen: set[tuple[str, str]] = set()
     for row in rows:

@@ -7,10 +7,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from causalwidgets.formats.builder import Builder
-from causalwidgets.formats.tables import MAX_TITLE, Row, counts, value
+from causalwidgets.formats.tables import COMMENT, MAX_TITLE, Row, counts, value
 from causalwidgets.syntax.names import shown
 from causalwidgets.syntax.tokens import clip
 
+MAX_SIZE = 2_000
 _EFFECTS_FIRST = re.compile(r"(?:to|target|effect|child)\w*\W+(?:from|source|cause|parent)\w*", re.IGNORECASE)
 
 
@@ -26,6 +27,8 @@ def find(rows: list[Row]) -> Matrix | None:
     for at, row in enumerate(rows[:MAX_TITLE]):
         if matrix := _headed(row, rows[at + 1 :]) or _bare(rows[at:]):
             return matrix
+        if row.cells[0].startswith(COMMENT):
+            continue
         if len(row.cells) > 1 and (value(row.cells[-1]) is not None or len(row.cells) >= len(rows[-1].cells)):
             break
     return None
@@ -35,15 +38,18 @@ def _headed(header: Row, body: list[Row]) -> Matrix | None:
     size = len(body)
     if size < 2 or len(header.cells) not in (size, size + 1):
         return None
-    columns, corner = header.cells[-size:], "".join(header.cells[:-size])
+    cells = [header.cells[0].removeprefix(COMMENT), *header.cells[1:]]
+    columns, corner = cells[-size:], "".join(cells[:-size])
     labels = [row.cells[0] for row in body]
     entries = [Row(row.line, row.cells[1:]) for row in body]
     indexed = len(header.cells) > size or any(len(row.cells) > size for row in body)
     if indexed and value(corner) is None:
         if set(labels) == set(columns):
             return Matrix(columns, labels, entries, bool(_EFFECTS_FIRST.fullmatch(corner)))
-        if [_as_in_r(label) for label in labels] == columns:
-            return Matrix(labels, labels, entries)
+        spelled = {_loosely(label): label for label in labels}
+        if len(spelled) == size and set(spelled) == set(map(_loosely, columns)):
+            names = [spelled[_loosely(column)] for column in columns]
+            return Matrix(names, labels, entries, bool(_EFFECTS_FIRST.fullmatch(corner)))
         if counts(labels) and _numeric(entries) and set(labels).isdisjoint(columns):
             return Matrix(columns, columns, entries)
         if counts([column.removeprefix("V") for column in columns]) and _numeric(entries) and not counts(labels):
@@ -64,9 +70,9 @@ def _bare(body: list[Row]) -> Matrix | None:
     return None
 
 
-def _as_in_r(name: str) -> str:
-    """A column's name after R's make.names."""
-    return "X" * (not name[:1].isalpha()) + re.sub(r"[^\w.]", ".", name)
+def _loosely(name: str) -> str:
+    """A name without its letter case, and as R's make.names rewrites a column's."""
+    return "x" * (not name[:1].isalpha()) + re.sub(r"[\W_]", ".", name.casefold())
 
 
 def _numeric(rows: list[Row]) -> bool:
@@ -78,10 +84,13 @@ def _numeric(rows: list[Row]) -> bool:
 
 def fill(builder: Builder, matrix: Matrix) -> None:
     columns = matrix.columns
+    if len(columns) > MAX_SIZE:
+        raise builder.error(f"The matrix is past the limit of {MAX_SIZE:,} variables. Use an edge list.")
     for name, count in Counter(columns).items():
         if count > 1:
             raise builder.error(f"The matrix has {count} columns named {shown(name)}.", matrix.rows[0].line - 1)
         builder.node(name, matrix.rows[0].line - 1)
+    _check_gaps(builder, matrix)
     edges: set[tuple[str, str]] = set()
     for label, row in zip(matrix.labels, matrix.rows, strict=True):
         if len(row.cells) > len(columns):
@@ -99,6 +108,23 @@ def fill(builder: Builder, matrix: Matrix) -> None:
                 builder.edge(label, "<-" if matrix.transposed else "->", column, row.line)
 
 
+def _check_gaps(builder: Builder, matrix: Matrix) -> None:
+    """Where most absent edges are written as zeros, an empty cell is a missing entry."""
+    entries = Counter(
+        row.cell(at)
+        for label, row in zip(matrix.labels, matrix.rows, strict=True)
+        for at, column in enumerate(matrix.columns)
+        if column != label
+    )
+    if not 0 < entries[""] < sum(count for cell, count in entries.items() if value(cell) == 0):
+        return
+    for label, row in zip(matrix.labels, matrix.rows, strict=True):
+        for at, column in enumerate(matrix.columns):
+            if column != label and not row.cell(at):
+                fault = f"The entry in row {shown(label)}, column {shown(column)} is empty."
+                raise builder.error(f"{fault} Write 0 for no edge, or 1 for an edge.", row.line)
+
+
 def both_ways(a: str, b: str) -> str:
     return (
         f"The edge {shown(a)} -- {shown(b)} is given in both directions, so it is undirected, as in a CPDAG, or a "
@@ -109,18 +135,20 @@ def both_ways(a: str, b: str) -> str:
 def check_shape(builder: Builder, rows: list[Row]) -> None:
     """Say what is wrong with rows that are no matrix, if they were meant as one."""
     last = rows[-1].cells
-    if len(last) < 3 or sum(value(cell) is not None for cell in last[1:]) < max(2, len(last) - 2):
+    if len(last) < 3 or sum(value(cell) is not None for cell in last) < max(2, len(last) - 2):
         return
     header, *body = [row for row in rows if len(row.cells) > 1]
     if len(last) == 3 and header.cells[0]:
         return
     labelled = value(last[0]) is None or not header.cells[0]
     columns = header.cells[labelled and len(header.cells) >= len(last) :]
+    known = set(columns)
     for row in body:
-        if labelled and row.cells[0] not in columns and not row.cells[0].isdigit():
+        if labelled and row.cells[0] not in known and value(row.cells[0]) is None:
             raise builder.error(f"The matrix has a row {shown(row.cells[0])}, but no column of that name.", row.line)
         for cell in row.cells[labelled:]:
             if cell and value(cell) is None:
-                raise builder.error(f'An entry is "{clip(cell)}". Write 0 for no edge, or 1 for an edge.', row.line)
+                advice = "A matrix holds numbers, and only its first row and column can hold names."
+                raise builder.error(f'An entry is "{clip(cell)}". {advice}', row.line)
     shape = f"This one has {len(body):,} rows beneath {len(columns):,} names."
     raise builder.error(f"An adjacency matrix has one row and one column for each variable. {shape}", header.line)

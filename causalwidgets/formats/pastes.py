@@ -10,20 +10,26 @@ from causalwidgets.formats.builder import line_span
 from causalwidgets.syntax.extent import query_end
 from causalwidgets.syntax.tokens import Tokens
 
-_DECLARATION = re.compile(r"""\s*(?:latent\s+[\w"'{]|available(?:\s*[:=]\s*|\s+)(?:observ|do\s*\(|P\s*\())""", re.I)
-_QUERY = re.compile(r"\s*[-+(]*\s*[A-Za-z][\w-]*(?:\{[^{}]*\})?\s*[(\[]")
+_DECLARATION = re.compile(r"""\s*(?:latent\s+[\w"'{]|available[\s:=]+(?:observ|do\s*\(|P\s*\())""", re.IGNORECASE)
+_QUERY = re.compile(r"[-+(\s]*[A-Za-z][\w-]*(?:\{[^{}]*\})?\s*[(\[]")
 _EDGE = re.compile(r"""\s*(?:[\w.]+|"[^"]*"|\{[^{}]*\})[ ]*(?:<->|->|<-)[ ]*[\w"{]""")
 _PIECE = re.compile(r'"(?:[^"\\]|\\.)*"?|//.*|#.*|/\*(?s:.*?)(?:\*/|\Z)|[\[\]{}]')
+_SIGNED = re.compile(r"\s*[-+]\s*[(A-Za-z]")
 _ROW = re.compile(r"[^,;\t]*[,;\t]\S")
 
 
 def without_statements(text: str) -> tuple[str, str]:
     """The lines that are not queries or declarations, and those that are."""
     lines = text.split("\n")
-    typed = []
+    typed: list[bool] = []
     depth, goes_on = 0, False
     for line in lines:
-        own = depth > 0 or goes_on or _begins_statement(line) or (typed[-1:] == [True] and line.lstrip()[:1] in "+-")
+        own = (
+            depth > 0
+            or goes_on
+            or _begins_statement(line)
+            or (typed[-1:] == [True] and _SIGNED.match(line) is not None)
+        )
         code = line.partition("#")[0].rstrip()
         if own:
             depth = max(0, depth + sum(map(code.count, "([")) - sum(map(code.count, ")]")))
@@ -52,35 +58,35 @@ def before_edges(graph: str) -> str:
     return "\n".join(lines[: next((at for at, line in enumerate(lines) if _EDGE.match(line)), len(lines))])
 
 
-def divide(text: str, graph: str, rest: str, format: str) -> tuple[str, str]:
+def divide(text: str, graph: str, rest: str, kind: str) -> tuple[str, str]:
     """Correct `without_statements` now that the format is known: the graph is one stretch of the text."""
     lines = text.split("\n")
     first = graph.count("\n", 0, len(graph) - len(graph.lstrip()))
     head, body = "".join(line + "\n" for line in lines[:first]), "\n" * first + "\n".join(lines[first:])
-    if format in ("tetrad", "fusion"):
+    if kind in ("tetrad", "fusion"):
         return graph, rest
-    if format in ("csv", "dagitty-old"):
+    if kind in ("csv", "dagitty-old"):
         graph = before_edges(graph)
         kept = graph.split("\n")
         for at, line in enumerate(lines):
             beside = any(map(str.strip, kept[max(at - 1, 0) : at + 2]))
-            if format == "csv" and beside and _DECLARATION.match(line) and _ROW.match(line):
+            if kind == "csv" and beside and _DECLARATION.match(line) and _ROW.match(line):
                 advice = "Put a blank line between the table and a statement, or put a name in quotes."
                 raise CausalError(f"This could be a row or a statement. {advice}", line_span(text, at + 1))
         kept += [""] * (len(lines) - len(kept))
         return graph, "\n".join("" if taken else line for line, taken in zip(lines, kept, strict=True))
-    end = _end(body, format)
+    end = _end(body, kind)
     return body[:end], head + "\n" * body.count("\n", first, end) + body[end:]
 
 
-def _end(text: str, format: str) -> int:
+def _end(text: str, kind: str) -> int:
     """Where a graph with a closing mark ends."""
-    if format == "bnlearn":
+    if kind == "bnlearn":
         return bnlearn.extent(text)
-    if format in ("dagitty", "graphml"):
-        found = dagitty.CALL.match(text) if format == "dagitty" else re.search(r"</(?:\w+:)?graphml\s*>", text)
+    if kind in ("dagitty", "graphml"):
+        found = dagitty.CALL.match(text) if kind == "dagitty" else re.search(r"</(?:\w+:)?graphml\s*>", text)
         return found.end() if found else len(text)
-    opening, closing = ("{", "}") if format == "dot" else ("[", "]")
+    opening, closing = ("{", "}") if kind == "dot" else ("[", "]")
     depth = 0
     for piece in _PIECE.finditer(text):
         depth += (piece[0] == opening) - (piece[0] == closing)

@@ -32,6 +32,7 @@ _OWN = re.compile(
     (?: dag\s*\{ | (?:[\w.]+|"[^"\n]*"|\{[\w ,]*\})[ ]*(?:->|<->|<-(?!\s*(?:["']\[|[\w:]+\s*\())) )""",
     re.VERBOSE,
 )
+_FENCE = re.compile(r"\s*```\w*\s*")
 
 
 class _Reader(Protocol):
@@ -39,7 +40,7 @@ class _Reader(Protocol):
     def read(self, text: str) -> Diagram: ...
 
 
-def read(path: str | PathLike[str], format: str | None = None) -> Diagram:
+def read(path: str | PathLike[str], format: str | None = None) -> Diagram:  # noqa: A002
     """Read a file of UTF-8 text."""
     if not isinstance(path, str | PathLike):
         raise CausalError(f"The path must be a string or a Path, not {type(path).__name__}.")
@@ -55,7 +56,7 @@ def read(path: str | PathLike[str], format: str | None = None) -> Diagram:
     return parse(text, format)
 
 
-def parse(text: str, format: str | None = None) -> Diagram:
+def parse(text: str, format: str | None = None) -> Diagram:  # noqa: A002
     """Read a graph in one of `FORMATS`, which is told from the content unless it is named.
 
     >>> parse("[X][Y|X]").directed == parse("from,to\\nX,Y").directed == parse("X -> Y").directed
@@ -80,25 +81,25 @@ def split(text: str) -> tuple[Diagram, str] | None:
         return None
     text = _checked(text)
     graph, rest = pastes.without_statements(text)
-    format = _format(graph) or "csv"
-    if format == "csv" and not spreadsheets.is_evident(pastes.before_edges(graph)):
+    kind = _format(graph) or "csv"
+    if kind == "csv" and not spreadsheets.is_evident(pastes.before_edges(graph)):
         return None
-    graph, rest = pastes.divide(text, graph, rest, format)
-    return _reader(format).read(graph), rest
+    graph, rest = pastes.divide(text, graph, rest, kind)
+    return _reader(kind).read(graph), rest
 
 
 def _checked(text: str) -> str:
-    """The text with plain line ends."""
+    """The text with plain line ends, and without the fences of a Markdown block."""
     if len(text) > MAX_CHARACTERS:
         raise CausalError(f"The text is past the limit of {MAX_CHARACTERS:,} characters.")
     if "\0" in text:
         raise CausalError("This is not UTF-8 text: it has null characters. Save it as UTF-8.")
-    return "\n".join(lines_of(text.removeprefix("\ufeff")))
+    return "\n".join("" if _FENCE.fullmatch(line) else line for line in lines_of(text.removeprefix("\ufeff")))
 
 
 def _format(text: str) -> str | None:
-    return next((format for format in FORMATS if _reader(format).recognises(text)), None)
+    return next((kind for kind in FORMATS if _reader(kind).recognises(text)), None)
 
 
-def _reader(format: str) -> _Reader:
-    return cast("_Reader", import_module(f"causalwidgets.formats.{FORMATS[format]}"))
+def _reader(kind: str) -> _Reader:
+    return cast("_Reader", import_module(f"causalwidgets.formats.{FORMATS[kind]}"))

@@ -8,7 +8,7 @@ from causalwidgets.errors import CausalError
 from causalwidgets.formats import edge_lists, matrices
 from causalwidgets.formats.builder import Builder
 from causalwidgets.formats.lines import numbered
-from causalwidgets.formats.tables import MAX_TITLE, rows_of
+from causalwidgets.formats.tables import COMMENT, MAX_TITLE, rows_of
 from causalwidgets.graph.diagram import Diagram
 
 _QUOTED = re.compile(r'"[^"\n]*"')
@@ -55,7 +55,7 @@ def read(text: str) -> Diagram:
         matrices.fill(builder, matrix)
     elif columns := edge_lists.headed(rows):
         edge_lists.fill(builder, columns)
-    elif rows:
+    elif rows := [row for row in rows if not row.cells[0].startswith(COMMENT)]:
         matrices.check_shape(builder, rows)
         edge_lists.fill(builder, edge_lists.bare(builder, rows))
     return builder.diagram()
