@@ -28,9 +28,19 @@ class Criterion:
 
     def __init__(self, graph: ADMG, treatments: int, outcomes: int) -> None:
         self.graph, self.treatments, self.outcomes = graph, treatments, outcomes
-        later = graph.descendants(treatments) ^ treatments
-        self.causal = graph.ancestors(outcomes & later, later)  # on a directed path from a treatment to an outcome
-        self.forbidden = graph.descendants(self.causal) if later != self.causal else later
+
+    @cached_property
+    def later(self) -> int:
+        return self.graph.descendants(self.treatments) ^ self.treatments
+
+    @cached_property
+    def causal(self) -> int:
+        """The nodes after a treatment on a directed path to an outcome."""
+        return self.graph.ancestors(self.outcomes & self.later, self.later)
+
+    @cached_property
+    def forbidden(self) -> int:
+        return self.graph.descendants(self.causal) if self.later != self.causal else self.later
 
     @cached_property
     def cut(self) -> ADMG:
@@ -38,7 +48,14 @@ class Criterion:
         return without_arrows(self.graph, self.treatments, self.causal)
 
     def holds(self, adjusted: int) -> bool:
-        return not (adjusted & self.forbidden or connected(self.cut, self.treatments, adjusted) & self.outcomes)
+        """Where the set has no descendant of a treatment, the back doors settle it."""
+        treatments, outcomes = self.treatments, self.outcomes
+        if connected(self.graph, treatments, adjusted, -1, treatments, until=outcomes) & outcomes:
+            return False
+        # A descendant has a higher number than its ancestor.
+        if adjusted < treatments & -treatments or not adjusted & self.later:
+            return True
+        return not (adjusted & self.forbidden or connected(self.cut, treatments, adjusted, until=outcomes) & outcomes)
 
     def widest(self, required: int, allowed: int = -1) -> int:
         """The set that is valid if any is that holds `required` and is otherwise `allowed`."""

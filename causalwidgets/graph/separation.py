@@ -9,7 +9,15 @@ from causalwidgets.graph.admg import ADMG
 
 
 def connected(
-    graph: ADMG, start: int, given: int, within: int = -1, cut_out_of: int = 0, *, opened: int = 0, mend: bool = False
+    graph: ADMG,
+    start: int,
+    given: int,
+    within: int = -1,
+    cut_out_of: int = 0,
+    *,
+    opened: int = 0,
+    mend: bool = False,
+    until: int = 0,
 ) -> int:
     """The nodes at which an open path from `start` ends, those in `given` included. Takes linear time.
 
@@ -18,7 +26,7 @@ def connected(
     intervened on blocks every path, so leaving it out of `within` stands for do().
 
     Colliders in `opened` let a path through, given or not. With `mend`, a node in `cut_out_of` gets its arrows back
-    as soon as a path reaches it.
+    as soon as a path reaches it. The search stops early once it reaches a node in `until`.
     """
     parents, children, siblings = graph.parents, graph.children, graph.siblings
     # A node is entered by the tail of an edge, or by an arrowhead. The first kind may go on in any direction.
@@ -48,6 +56,8 @@ def connected(
             to_descend = (tails | heads) & free & ~descended
         to_climb = (tails & free | heads & opened) & ~climbed
         reached |= tails | heads
+        if until and reached & until:
+            break
         climbed |= to_climb
         descended |= to_descend
     return reached & (within | start)
@@ -64,7 +74,7 @@ def nearest_separator(
     """
     found = ancestors & allowed & ~(near | far | given)
     for start, end in ((near, far), (far, near)):
-        reached = connected(graph, start, found | given, ancestors, cut_out_of, opened=ancestors)
+        reached = connected(graph, start, found | given, ancestors, cut_out_of, opened=ancestors, until=end)
         if reached & end:
             return None
         found &= reached

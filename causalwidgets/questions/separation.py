@@ -23,7 +23,7 @@ class Separation(Inquiry):
 
     def __init__(self, diagram: Diagram, x: int, y: int, given: int) -> None:
         self._diagram, self._sets = diagram, (x, y, given)
-        self._separated = not connected(diagram.whole, x, given) & y
+        self._separated = not connected(diagram.whole, x, given, until=y) & y
 
     def __bool__(self) -> bool:
         return self._separated
