@@ -172,6 +172,8 @@ def test_marks_positions_and_names():
         ("W,X,Y,Z\n0,1,0,0\n0,0,0,0", "2 rows beneath 4 names", 1),
         (",X,Y,Z\nX,0,,0\nY,0,0,0\nZ,1,0,0", "row X, column Y is empty", 2),
         ("from,to\nX,\nY,", "both a cause and an effect", 2),
+        ("from,to\nage,X\nAge,Y", "age and Age look like one variable", 3),
+        ("from,to,weight\nX,Y,2\nTotal,,2", "lacks a cause or an effect", 3),
         ("left,right\nX,Y\nY,Z", "header or an edge", 1),
         ("from,to,type\nX,Y,undirected", "is undirected", 2),
         ("from,to,directed\nX,Y,FALSE", "is undirected", 2),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from causalwidgets.formats.builder import Builder
@@ -131,6 +132,8 @@ def fill(builder: Builder, columns: Columns) -> None:
         if not all(plain[at] for at in zeros):
             fault = f"The edge {shown(cause)} -> {shown(effect)} has the weight 0, so it may be weak or absent."
             raise builder.error(f"{fault} Remove the row, or give it another weight.", row.line)
+        if not (cause and effect) and any(value(row.cell(at)) for at in weights):
+            raise builder.error("This row has a weight, but lacks a cause or an effect.", row.line)
         if zeros or not (cause and effect):
             for name in [name for name in (cause, effect) if name] or [""]:
                 builder.node(name, row.line)
@@ -142,6 +145,19 @@ def fill(builder: Builder, columns: Columns) -> None:
                 raise builder.error(both_ways(effect, cause), row.line)
             seen.add((cause, effect))
         builder.edge(cause, mark, effect, row.line)
+    _check_spelling(builder, columns)
+
+
+def _check_spelling(builder: Builder, columns: Columns) -> None:
+    """Two spellings of one variable would cut the paths through it."""
+    declared = {row.cell(columns.cause) for row in columns.rows if not row.cell(columns.effect)}
+    spellings: dict[str, str] = {}
+    for row in columns.rows:
+        for name in (row.cell(columns.cause), row.cell(columns.effect)):
+            key = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
+            if len(key) > 2 and name not in declared and (other := spellings.setdefault(key, name)) != name:
+                advice = "Spell them alike or, if they are two, give one a row of its own with no effect."
+                raise builder.error(f"{shown(other)} and {shown(name)} look like one variable. {advice}", row.line)
 
 
 def _mark(builder: Builder, row: Row, column: int, key: str) -> str:
