@@ -13,7 +13,7 @@ from causalwidgets.syntax.tokens import tidy
 
 _OPENING = re.compile(
     r"""(?:\s*\#.*\n)*\s*
-    (?: (?P<summary> (?:(?:Random/Generated\ )?Bayesian\ network.*\s+) model: \s*)
+    (?: (?P<summary> (?:(?:Random/Generated\ )?Bayesian\ network.*\n\s*) model: \s*)
       | \[1\]\s+(?=")
       | (?:[\w.]+\s*(?:<-|=)\s*)? (?:(?:bnlearn::)?(?:model2network|paste0?)\s*\(\s*(?:string\s*=\s*)?)*
     ) ["']? (?=\[)""",
