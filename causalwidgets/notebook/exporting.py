@@ -27,7 +27,7 @@ def export(request: Data) -> Data:
     The request has a `format`, perhaps a `step`, and a `problem` with its `findings` or else the drawn `graph`,
     with the card's `answer` if it has one.
     """
-    if request.get("answer"):
+    if request.get("answer") and not request.get("problem"):
         content = _of_question(request)
     else:
         subject = pose(request["problem"]) if request.get("problem") else _drawn(request["graph"])
