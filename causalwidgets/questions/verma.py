@@ -6,6 +6,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from causalwidgets.bits import bits, union
+from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import Node, Prob
 from causalwidgets.expr.scope import Scope
 from causalwidgets.graph.admg import ADMG
@@ -41,7 +42,7 @@ class VermaSearch:
         above = [lineage & ~(1 << node) for node, lineage in enumerate(self._lineages)]
         self._far = [union(above, parents) for parents in graph.parents]  # the ancestors two arrows away or more
         self._work = 0
-        self._found: dict[tuple[int, int], Found] = {}
+        self._found: dict[str, Found] = {}  # by the formula, which several sets may lead to
         self._seen: set[int] = set()
         self._queue: list[tuple[int, int]] = []
         starts = bits(graph.nodes)[::-1]
@@ -77,20 +78,24 @@ class VermaSearch:
             self._push(part)
             needed = part | union(graph.parents, part)
             freed = (whole | parents) & ~(needed | summed)
-            if freed and (not plain or summed & causes) and (part, freed) not in self._found:
-                node = self._conditional(whole, summed, last)
+            if freed and (not plain or summed & causes):
+                node = self._conditional(whole ^ summed, last)
                 if node and node.free & freed and not isinstance(node, Prob):
-                    self._found[part, freed] = Found(part, node.free & ~needed, node)
+                    key = repr(Formula(node, self._scope).to_dict())
+                    self._found.setdefault(key, Found(part, node.free & ~needed, node))
 
-    def _conditional(self, whole: int, summed: int, last: int) -> Node | None:
-        """The last member given the others, in the factor of `whole` with one summed out. None past the limit."""
-        descent = descend(self._graph, whole)
+    def _conditional(self, members: int, last: int) -> Node | None:
+        """The last member given the others, in their factor. None past the limit.
+
+        The factor comes from the members' ancestors alone, so that what independences would remove is never there.
+        """
+        descent = descend(self._graph, members)
         size = descent.sets[0].bit_count()
         self._work += size * len(descent.sets) * (size + _PER_TERM)
         if self._work > WORK:
             return None
         algebra = Algebra(self._graph, self._scope)
-        margin = algebra.total(summed, CFactors(algebra).compute(descent))
-        node = compact(algebra, algebra.quotient([margin], [algebra.total(last, margin)]))
+        factor = CFactors(algebra).compute(descent)
+        node = compact(algebra, algebra.quotient([factor], [algebra.total(last, factor)]))
         self._work += algebra.work
         return node
