@@ -198,7 +198,6 @@ def test_a_line_that_may_be_a_row_or_a_statement_is_refused():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("dag { S [selected] X -> S }", "selected"),
         ("dag { Z [adjusted] Z -> X }", "adjusted"),
         ("X E\nZ A\n\nZ X", "adjusted"),
         ("<NODES>\nZ\n<EXPERIMENTS>\n*: Z", "EXPERIMENTS"),
@@ -208,6 +207,12 @@ def test_a_line_that_may_be_a_row_or_a_statement_is_refused():
 )
 def test_what_a_graph_cannot_hold_is_named(text, message):
     with pytest.warns(UserWarning, match=message):
+        parse(text)
+
+
+@pytest.mark.parametrize("text", ["dag { S [selected] X -> S }", "X E\nS S\n\nX S"])
+def test_a_selected_sample_is_refused(text):
+    with pytest.raises(CausalError, match="whole population"):
         parse(text)
 
 

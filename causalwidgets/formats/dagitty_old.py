@@ -9,7 +9,7 @@ from causalwidgets.formats.builder import Builder
 from causalwidgets.formats.dagitty import note_adjusted
 from causalwidgets.formats.lines import POINT, numbered, point
 from causalwidgets.graph.diagram import Diagram
-from causalwidgets.syntax.attributes import note_selected
+from causalwidgets.syntax.attributes import SELECTED
 from causalwidgets.syntax.names import shown
 
 _VARIABLE = re.compile(rf"([^\s,;]+)[ \t]+(\d+|[EOUAS]+)(?:[ \t]+@({POINT}))?")
@@ -45,7 +45,7 @@ def read(text: str) -> Diagram:
         if "A" in marks:
             note_adjusted()
         if "S" in marks:
-            note_selected()
+            raise builder.error(SELECTED, number)
     for number, line in lines[gap:]:
         names = [_decoded(builder, word, number) for word in line.split() if not _BEND.fullmatch(word)]
         for name in names:

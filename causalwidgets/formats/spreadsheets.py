@@ -16,7 +16,7 @@ _SEPARATOR = re.compile(r"[,;\t]")
 # An arrow that is not a cell of its own, a group, attributes or a latent line.
 _STATEMENT = re.compile(
     r"[^-<o,;\t\s][ ]*(?:<?[-–—]+>|<[-–—]|--|[→←↔⟶⟵⟷])|(?:[-–—]>|<-+|[→←↔⟶⟵⟷])[ ]*[^->o,;\t\s]"
-    r"|^latent\s|[{}]|\[\s*(?:pos|lat|exp|out)"
+    r"|^latent\s|[{}]|\[\s*(?:pos|lat|exp|out|\w+\s*=)"
 )
 
 

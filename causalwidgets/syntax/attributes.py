@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from typing import NamedTuple
 
 from causalwidgets.syntax.names import nearest
@@ -14,6 +13,10 @@ _MARKS = {
     **dict.fromkeys(("exposure", "source", "e"), "exposure"),
     **dict.fromkeys(("outcome", "target", "o"), "outcome"),
 }
+SELECTED = (
+    "This variable is marked as selected, but every formula needs data on the whole population. "
+    "If yours are, remove the mark. For the effect among the selected, also condition on the variable in the query."
+)
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -61,15 +64,10 @@ def read_attributes(tokens: Tokens, start: int) -> Attributes:
             if truth != (key == "observed"):
                 marks[_MARKS.get(key, "latent")] = place
         elif key == "selected":
-            note_selected()
+            raise tokens.error(SELECTED, place)
         elif value is None and len(key) > 3 and (meant := nearest(key, _MARKS, 0.75)):
             raise tokens.error(f"Unknown attribute {clip(key)}. Did you mean {meant}?", place)
     return Attributes(marks, position, end + 1, every)
-
-
-def note_selected() -> None:
-    message = "A variable is marked as selected, but every formula needs data on the whole population."
-    warnings.warn(f"{message} It does not hold in a selected sample.", stacklevel=2)
 
 
 def read_value(tokens: Tokens, at: int) -> tuple[str, int]:
