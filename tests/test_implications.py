@@ -165,7 +165,7 @@ def test_verma_constraints_are_found_exactly_where_independences_leave_too_many_
 
 def test_verma_constraints_hold_and_do_not_follow_from_the_independences():
     checked = 0
-    for seed in range(300):
+    for seed in range(700):
         graph = random_graph(random.Random(seed), 5, 0, 0.4, 0.35)
         for constraint in graph.implications().verma:
             world = World(graph)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Generic, TypeVar, overload
 
 from causalwidgets.derivation.showing import Showing
 from causalwidgets.derivation.step import SetName
@@ -29,46 +28,12 @@ from causalwidgets.identify.steps.writer import Writer, set_of
 from causalwidgets.identify.witness import Witness, witness
 from causalwidgets.query import Expectation, Query, Sources
 from causalwidgets.questions.arguments import Names, nodes
+from causalwidgets.questions.enumerations import OBSERVATIONS, STEPS, Listing, counted, writer_for
 from causalwidgets.questions.inquiry import Inquiry
 from causalwidgets.simplify.algebra import Algebra
 from causalwidgets.variables import Term, Value
 
-T = TypeVar("T")
-STEPS = 36  # the most items of a list that get a step each
-_OBSERVATIONS = Sources()
 _UNMEASURED = ("is not measured", "are not measured")
-
-
-def writer_for(diagram: Diagram, sources: Sources = _OBSERVATIONS) -> Writer:
-    """For steps that belong to no query, in which every variable takes its own symbol."""
-    return Writer(Problem(diagram, Query(()), sources), by_rules=False)
-
-
-class Listing(Inquiry, Sequence[T], Generic[T]):
-    """A sequence that can be drawn. It equals a tuple or a list of the same items."""
-
-    def __init__(self, items: Iterable[T], show: Callable[[], Showing]) -> None:
-        self._items = tuple(items)
-        self._draw = show
-
-    def _show(self) -> Showing:
-        return self._draw()
-
-    @overload
-    def __getitem__(self, index: int) -> T: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[T]: ...
-    def __getitem__(self, index: Any) -> Any:
-        return self._items[index]
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Listing | tuple | list) and self._items == tuple(other)
-
-    def __hash__(self) -> int:
-        return hash(self._items)
 
 
 def ancestors(diagram: Diagram, of: Names) -> Listing[str]:
@@ -216,10 +181,6 @@ def _edges_text(diagram: Diagram) -> str:
     return listed(edges) if edges else "no edge"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {agree(count, noun, noun + 's')}"
-
-
 class CFactorAnswer(Inquiry):
     """Q[S]. It is true where there is a `formula`, and otherwise has a hedge as its `witness`."""
 
@@ -288,7 +249,7 @@ class CFactorAnswer(Inquiry):
         return Showing(diagram, "identifiable", "yes", reading, writer.steps, roles, equation, remarks)
 
 
-def c_factor(diagram: Diagram, of: Names, sources: Sources = _OBSERVATIONS) -> CFactorAnswer:
+def c_factor(diagram: Diagram, of: Names, sources: Sources = OBSERVATIONS) -> CFactorAnswer:
     """The distribution of some variables when all the others are set."""
     return CFactorAnswer(diagram, nodes(diagram, "of", of), sources)
 
@@ -298,7 +259,7 @@ def counterfactual_ancestors(diagram: Diagram, terms: Sequence[Term[Value]]) -> 
     if not terms:
         raise CausalError("Counterfactual ancestors need at least one term, such as Y[X=1].")
     quantities = [Expectation(term) for term in terms]
-    problem = Problem(diagram, Query(tuple((1, quantity) for quantity in quantities)), _OBSERVATIONS)
+    problem = Problem(diagram, Query(tuple((1, quantity) for quantity in quantities)), OBSERVATIONS)
     graph, scope = problem.graph, problem.scope
     events: list[SlotEvent] = []
     busy = 0

@@ -16,7 +16,7 @@ from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import prob
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.steps.writer import Writer
-from causalwidgets.questions.blocks import STEPS, counted, writer_for
+from causalwidgets.questions.enumerations import STEPS, counted, writer_for
 from causalwidgets.questions.independences import separable_pairs
 from causalwidgets.questions.inquiry import Inquiry
 from causalwidgets.questions.verma import WORK, VermaSearch
@@ -228,7 +228,7 @@ def check_implications(
 
 
 def _tested(claim: Independence, outcome: Outcome, adjusted: float, alpha: float) -> Tested:
-    return Tested(*claim, *outcome, adjusted, bool(adjusted <= alpha))
+    return Tested(claim.x, claim.y, claim.given, *outcome, adjusted, bool(adjusted <= alpha))
 
 
 def _in_words(claim: Independence) -> str:

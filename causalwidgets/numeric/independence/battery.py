@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 from causalwidgets.derivation.words import agree
 from causalwidgets.numeric.contraction import TooLargeError
