@@ -14,7 +14,7 @@ from benchmarks.harness import Measurement, measure
 from benchmarks.options import Options
 
 Calls = dict[str, Callable[[], object]]
-_SECONDS = 1.0  # the most for one run
+_SECONDS = 2.0  # the most for one run
 _COMPARED = {
     "separated": "Separation, given every other one of the outcome's parents",
     "adjustment_sets": "A minimal adjustment set",
@@ -72,7 +72,10 @@ def _pgmpy(case: Case) -> Calls:
     edges = _with_latents(case)
     latents = {cause for cause, _ in edges}.difference(case.nodes)
     x, y, given, parents = _asked(case)
-    graph, cut = DAG(edges, latents=latents), DAG(edges, latents=latents)
+    graph, cut = DAG(), DAG()
+    for each in (graph, cut):
+        each.add_edges_from(edges)  # the constructor's search for cycles takes many seconds
+        each.latents = latents
     cut.remove_edges_from(list(graph.out_edges(x)))
     return {
         "separated": lambda: graph.is_dconnected(x, y, given),

@@ -23,7 +23,8 @@ class Separation(Inquiry):
 
     def __init__(self, diagram: Diagram, x: int, y: int, given: int) -> None:
         self._diagram, self._sets = diagram, (x, y, given)
-        self._separated = not connected(diagram.whole, x, given, until=y) & y
+        early = (1 << (x | y | given).bit_length()) - 1  # an open path stays among the ancestors, which come earlier
+        self._separated = not connected(diagram.whole, x, given, early, until=y) & y
 
     def __bool__(self) -> bool:
         return self._separated
