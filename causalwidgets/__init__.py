@@ -9,7 +9,6 @@ from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.identify.witness import Hedge, Inconsistency
-from causalwidgets.numeric.structure import Public
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
     from causalwidgets.numeric.model import Model
 
 __all__ = ["CausalError", "Formula", "Graph", "Hedge", "Inconsistency", "Model", "Result", "Step", "identify", "load"]
-
-Public.graph = Graph.wrap
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one that this supplies
 

@@ -11,7 +11,7 @@ from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
 from causalwidgets.expr import text
 from causalwidgets.expr.formula import Formula
-from causalwidgets.graph.diagram import Diagram, Edge
+from causalwidgets.graph.diagram import Diagram, Edge, Public
 from causalwidgets.identify.answer import METHODS, Answer, Verdict
 from causalwidgets.identify.witness import Witness
 from causalwidgets.questions import arguments
@@ -307,6 +307,7 @@ def _refuted(answer: Answer) -> bool:
 
 
 Answer.refuted = _refuted
+Public.graph = Graph.wrap
 
 
 def _edges(argument: str, edges: object) -> list[Edge]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
+from typing import ClassVar
 
 from causalwidgets.errors import CausalError, CycleError
 from causalwidgets.graph.admg import ADMG
@@ -64,6 +65,12 @@ class Diagram:
     def symbols(self) -> Mapping[str, str]:
         """The symbol that each variable takes in a query that gives it no value."""
         return symbol_names(self.nodes)
+
+
+class Public:
+    """The public `Graph` lies in a layer above, so `api` hands down the way to make one."""
+
+    graph: ClassVar[Callable[[Diagram], Diagram]]
 
 
 def _number(nodes: tuple[str, ...], directed: tuple[Edge, ...], bidirected: tuple[Edge, ...]) -> ADMG:

@@ -1,18 +1,11 @@
-"""The causal diagram of a model. It needs no numpy, since the package names its class of graphs here on import."""
+"""The causal diagram of a model."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import ClassVar
 
-from causalwidgets.graph.diagram import Diagram
-
-
-class Public:
-    """The public `Graph` lies in a layer above, so the package hands down the way to make one."""
-
-    graph: ClassVar[Callable[[Diagram], Diagram]]
+from causalwidgets.graph.diagram import Diagram, Public
 
 
 def diagram_of(inputs: Mapping[str, Sequence[str]], latent: Iterable[str]) -> Diagram:

@@ -12,7 +12,7 @@ from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import SlotEvent, product
 from causalwidgets.graph.admg import ADMG
-from causalwidgets.graph.diagram import Diagram, Edge
+from causalwidgets.graph.diagram import Diagram, Edge, Public
 from causalwidgets.graph.projection import project
 from causalwidgets.identify.counterfactuals import reduce
 from causalwidgets.identify.equalities import Equalities
@@ -92,7 +92,7 @@ class Derived(Inquiry):
     """A graph made from another. It is drawn on the one that it came from."""
 
     def __init__(self, diagram: Diagram, show: Callable[[], Showing]) -> None:
-        self.diagram = diagram
+        self.graph = Public.graph(diagram)
         self._draw = show
 
     def _show(self) -> Showing:

@@ -12,11 +12,10 @@ from causalwidgets.errors import CausalError
 from causalwidgets.expr import latex
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
-from causalwidgets.render import svg
-from causalwidgets.render.exports import appendix, graph_files, saved, tikz
+from causalwidgets.render.exports import appendix, graph_files, saved
+from causalwidgets.render.exports.pictures import picture_file
 from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding
-from causalwidgets.render.picture.scene import paint
 
 
 class Format(NamedTuple):
@@ -80,15 +79,7 @@ def _with_roles(answer: Answer) -> Diagram:
 
 def _picture(subject: Diagram | Answer, name: str, step: object) -> str | bytes:
     diagram, roles = (subject.diagram, subject.roles) if isinstance(subject, Answer) else (subject, None)
-    if name == "tikz" and len(diagram.nodes) > tikz.MAX_NODES:
-        raise CausalError(f"The graph has {len(diagram.nodes):,} nodes, and TikZ takes {tikz.MAX_NODES}. Export SVG.")
-    shown = None if step is None else _step(subject, step)
-    picture = paint(Figure(diagram, roles), shown)
-    if name == "png":
-        from causalwidgets.render.exports.png import png
-
-        return png(picture)
-    return tikz.tikz(picture) if name == "tikz" else svg.document(picture)
+    return picture_file(Figure(diagram, roles), None if step is None else _step(subject, step), name)
 
 
 def _step(subject: Diagram | Answer, step: object) -> Step:
