@@ -42,7 +42,7 @@ def assert_drawn(answer):
     assert answer.steps
     for step in answer.steps:
         assert step.rule in RULES
-        assert set(itertools.chain(*step.sets.values())) <= set(answer.showing.diagram.nodes)
+        assert set(itertools.chain(*step.sets.values())) <= set(answer.showing.graph.nodes)
     assert answer._repr_mimebundle_()
 
 
@@ -67,8 +67,8 @@ def test_projection():
     for rng, graph in cases(40):
         hide = rng.sample(graph.nodes, rng.randint(0, 2))
         answer = graph.projection(hide)
-        assert edges(answer.diagram) == projected(graph, {*hide, *graph.latent})
-        assert set(answer.diagram.nodes) == set(observed(graph)) - set(hide)
+        assert edges(answer.graph) == projected(graph, {*hide, *graph.latent})
+        assert set(answer.graph.nodes) == set(observed(graph)) - set(hide)
         assert_drawn(answer)
 
 
@@ -79,7 +79,7 @@ def test_a_subgraph_keeps_the_confounding_of_its_latent_causes():
         out_of = set(rng.sample(sorted(keep), rng.randint(0, 1)))
         answer = graph.subgraph(keep, into, out_of)
         directed, bidirected = projected(graph, graph.latent)
-        assert projected(answer.diagram, answer.diagram.latent) == (
+        assert projected(answer.graph, answer.graph.latent) == (
             {(a, b) for a, b in directed if a in keep - out_of and b in keep - into},
             {pair for pair in bidirected if pair <= keep - into},
         )
