@@ -42,7 +42,7 @@ def assert_drawn(answer):
     assert answer.steps
     for step in answer.steps:
         assert step.rule in RULES
-        assert set(itertools.chain(*step.sets.values())) <= set(answer.showing.graph.nodes)
+        assert set(itertools.chain(*step.sets.values())) <= set(answer.showing.diagram.nodes)
     assert answer._repr_mimebundle_()
 
 
