@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.counterfactuals import CtfFactor
+from causalwidgets.identify.factorisation import Factorisation, find_descents
 from causalwidgets.identify.problem import Problem
-from causalwidgets.identify.solution import find_obstacle
+from causalwidgets.identify.solution import needed_factors
 from causalwidgets.identify.sources import Stuck
 from causalwidgets.identify.summands import prepare_summands
 from causalwidgets.identify.witness import Witness, witness
@@ -18,17 +19,20 @@ from causalwidgets.query import Query, Sources
 T = TypeVar("T")
 
 
-def first_obstacle(problem: Problem, query: Query) -> Stuck | CtfFactor | None:
-    """Raises `CausalError` where the graph makes the evidence impossible."""
+def factorisations(problem: Problem, query: Query) -> Iterator[Factorisation | CtfFactor]:
+    """One for each term that does not cancel. Raises `CausalError` where the graph makes the evidence impossible."""
     remaining = (summand for summand in prepare_summands(problem, query) if summand.cancelled_by is None)
-    return next(filter(None, (find_obstacle(problem, summand.solution) for summand in remaining)), None)
+    return (needed_factors(problem, summand.solution) for summand in remaining)
 
 
 def first_witness(diagram: Diagram, query: Query, sources: Sources) -> Witness | None:
     """None where there is a formula."""
     problem = Problem(diagram, query, sources)
-    obstacle = first_obstacle(problem, query)
-    return witness(problem, obstacle) if obstacle else None
+    for needed in factorisations(problem, query):
+        found = needed if isinstance(needed, CtfFactor) else find_descents(problem.graph, needed, problem.available)
+        if isinstance(found, Stuck | CtfFactor):
+            return witness(problem, found)
+    return None
 
 
 def shrink(items: Sequence[T], enough: Callable[[list[T]], bool], tries: int | None = None) -> list[T]:

@@ -10,7 +10,7 @@ from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.counterfactuals import Conditional, CtfFactor, reduce
 from causalwidgets.identify.effects import Effect, confounders, factorise, reduce_effect, relevant_part
 from causalwidgets.identify.equalities import ClashError, Equalities
-from causalwidgets.identify.factorisation import Assembly, Factorisation, find_descents
+from causalwidgets.identify.factorisation import NO_SIDE, Assembly, Factorisation, find_descents
 from causalwidgets.identify.problem import Events, Problem
 from causalwidgets.identify.reading import describe_clash
 from causalwidgets.identify.search import Search
@@ -80,19 +80,15 @@ def _classify(problem: Problem, solution: Solution) -> None:
         solution.settled = solution.conditional.events
 
 
-def find_obstacle(problem: Problem, solution: Solution) -> Stuck | CtfFactor | None:
-    """What keeps a prepared solution from a formula, on the graph alone."""
+def needed_factors(problem: Problem, solution: Solution) -> Factorisation | CtfFactor:
+    """The c-factors of a prepared solution, or the inconsistent ctf-factor that no source can give."""
     if solution.node is not None:
-        return None
-    if solution.conditional:
-        if inconsistent := solution.conditional.inconsistent(problem.scope):
-            return inconsistent
-        factorisation = solution.conditional.factorisation(problem.scope)
-    elif solution.effect:
+        return Factorisation(NO_SIDE)
+    if solution.effect:
         part, effect = reduce_effect(problem.graph, solution.effect)
-        factorisation = factorise(problem.graph, effect, part)
-    descents = find_descents(problem.graph, factorisation, problem.available)
-    return descents if isinstance(descents, Stuck) else None
+        return factorise(problem.graph, effect, part)
+    assert solution.conditional
+    return solution.conditional.inconsistent(problem.scope) or solution.conditional.factorisation(problem.scope)
 
 
 def solve(problem: Problem, solution: Solution) -> None:

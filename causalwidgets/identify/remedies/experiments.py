@@ -12,28 +12,21 @@ from functools import partial
 from causalwidgets.bits import bits, mask_of
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.cfactors import descend
-from causalwidgets.identify.decide import shrink
-from causalwidgets.identify.effects import relevant_part
+from causalwidgets.identify.counterfactuals import CtfFactor
+from causalwidgets.identify.decide import factorisations, shrink
 from causalwidgets.identify.problem import Problem
 from causalwidgets.identify.remedies.subsets import Work, earliest
 from causalwidgets.identify.sources import Stuck, choose_source
-from causalwidgets.identify.summands import prepare_summands
 from causalwidgets.query import Query
 
 
 def missing_factors(problem: Problem, query: Query) -> list[int] | None:
     """The c-components whose factors no source gives. None where a factor is inconsistent, which no source can give."""
     graph, components = problem.graph, []
-    for summand in prepare_summands(problem, query):
-        solution = summand.solution
-        if summand.cancelled_by or solution.node is not None:
-            continue
-        if conditional := solution.conditional:
-            if conditional.inconsistent(problem.scope):
-                return None
-            components += [factor.component for factor in conditional.top.kept + conditional.bottom.kept]
-        elif solution.effect:
-            components += graph.districts(relevant_part(graph, solution.effect))
+    for needed in factorisations(problem, query):
+        if isinstance(needed, CtfFactor):
+            return None
+        components += [factor.component for side in needed for factor in side.factors]
     return [c for c in dict.fromkeys(components) if isinstance(choose_source(graph, c, problem.available), Stuck)]
 
 
