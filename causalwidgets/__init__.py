@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from typing import TYPE_CHECKING
 
 from causalwidgets.api import Graph, Result, identify, load
@@ -13,14 +14,29 @@ from causalwidgets.identify.witness import Hedge, Inconsistency
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
+    from causalwidgets import examples
     from causalwidgets.numeric.model import Model
 
-__all__ = ["CausalError", "Formula", "Graph", "Hedge", "Inconsistency", "Model", "Result", "Step", "identify", "load"]
+__all__ = [
+    "CausalError",
+    "Formula",
+    "Graph",
+    "Hedge",
+    "Inconsistency",
+    "Model",
+    "Result",
+    "Step",
+    "examples",
+    "identify",
+    "load",
+]
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one that this supplies
 
     def __getattr__(name):
-        """`Model` is loaded on first use, and numpy with it."""
+        """`examples` and `Model` are loaded on first use, and numpy with the second."""
+        if name == "examples":
+            return importlib.import_module("causalwidgets.examples")
         if name != "Model":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from causalwidgets.numeric.model import Model
