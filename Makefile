@@ -6,6 +6,8 @@ INSTALLED := .venv/.installed
 PEERS := .venv/.bench
 SPARK := .venv/.spark
 DOWHY := .venv/dowhy
+LOWEST := .venv/lowest
+UV := $(BIN)/uv
 MODULES := js/node_modules/.package-lock.json
 EXTENSION := causalwidgets/labextension
 BUILT := $(EXTENSION)/static/style.js
@@ -15,12 +17,13 @@ JS_SOURCES := $(shell find js/src js/style 2>/dev/null) $(wildcard js/*.json js/
 # Jupyter otherwise refuses to start for root, the usual user of a container.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: help setup lab test test-spark lint bench check-install
+.PHONY: help setup lab test test-lowest test-spark lint bench check-install
 .DELETE_ON_ERROR:
 
 help:
 	@echo "make lab            open JupyterLab on the first tutorial (options for it go in ARGS)"
 	@echo "make test           run the tests (options for pytest go in ARGS)"
+	@echo "make test-lowest    run the tests on Python 3.11 with the lowest versions that pyproject.toml allows"
 	@echo "make test-spark     test estimates on PySpark in local mode (needs Java 17 or later)"
 	@echo "make lint           run the linters, the type checkers and the import check"
 	@echo "make bench          measure time and memory, beside pyAgrum, y0 and DoWhy (options go in ARGS)"
@@ -33,6 +36,12 @@ lab: setup
 
 test: setup
 	$(BIN)/python -m pytest $(ARGS)
+
+# The environment is made anew each time, since it holds a copy of the extension.
+test-lowest: $(UV) $(BUILT) $(STANDALONE)
+	$(UV) venv --quiet --clear --no-python-downloads --python 3.11 $(LOWEST)
+	$(UV) pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[dev]"
+	PATH="$(CURDIR)/$(LOWEST)/bin:$$PATH" $(LOWEST)/bin/python -m pytest $(ARGS)
 
 test-spark: $(SPARK)
 	$(BIN)/python -m pytest tests/check_spark.py $(ARGS)
@@ -75,6 +84,9 @@ $(PEERS): pyproject.toml | $(VENV)
 
 $(SPARK): $(INSTALLED)
 	$(call install,spark)
+
+$(UV): | $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check "uv>=0.8"
 
 # DoWhy holds SciPy back to an old version, so it has an environment of its own.
 $(DOWHY)/.installed: | $(VENV)
