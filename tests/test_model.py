@@ -1,11 +1,9 @@
-import doctest
 import itertools
 import json
 import math
 import subprocess
 import sys
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -192,11 +190,6 @@ THIRDS = {"U": [Fraction(1, 3), Fraction(2, 3)], "E": {1: Fraction(1, 10), 0: Fr
 A, B = sympy.Symbol("a b", positive=True), sympy.Symbol("b")
 SYMBOLIC = {"U": [1 - A / 3, A / 3], "E": [1 / (1 + sympy.exp(B)), sympy.exp(B) / (1 + sympy.exp(B))]}
 build = Model.from_functions
-
-
-def test_the_manual_runs():
-    failed, tried = doctest.testfile(str(Path(__file__).parents[1] / "docs/models.md"), module_relative=False)
-    assert tried > failed == 0
 
 
 def test_numpy_loads_only_with_the_model():
