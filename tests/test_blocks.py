@@ -40,7 +40,9 @@ def projected(graph, hidden):
 
 def assert_drawn(answer):
     assert answer.steps
+    assert not answer.showing.roles
     for step in answer.steps:
+        assert step.explanation not in repr(answer)
         assert step.rule in RULES
         assert set(itertools.chain(*step.sets.values())) <= set(answer.showing.diagram.nodes)
     assert answer._repr_mimebundle_()
@@ -130,6 +132,12 @@ def test_counterfactual_ancestors_of_several_and_nested_terms():
     assert set(graph.counterfactual_ancestors("Y[X=1, M=M[X=0]]")) == {"M[X=0]", "Y[X=1, m]"}
     assert graph.counterfactual_ancestors("M[X=1], M[X=1, Y=0]") == ["M[X=1]"]
     assert graph.counterfactual_ancestors("X[X=1]") == []
+
+
+def test_a_list_that_is_cut_short_keeps_what_is_new():
+    graph = cw.Graph.parse("A -> B -> C -> D -> X -> M -> Y; D -> Y; X <- U -> Y; latent U")
+    assert "are Y[X=1], M[X=1], A," in repr(graph.counterfactual_ancestors("Y[X=1], M"))
+    assert "the graph has X ↔ Y, A → B," in repr(graph.projection())
 
 
 def test_bad_names_are_refused():

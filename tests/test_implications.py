@@ -19,6 +19,7 @@ from strategies import observed, random_graph
 import causalwidgets as cw
 from causalwidgets.derivation.rules import RULES
 from causalwidgets.questions import verma
+from causalwidgets.render.view import MIME_TYPE
 
 CLASSIC = "A -> B -> C -> D; B <-> D"
 CHAIN = cw.Graph.parse("X -> Z -> Y")
@@ -247,6 +248,20 @@ def test_a_missing_edge_is_found_and_drawn():
     assert (check.steps[1].fails, check.steps[1].path) == (True, (("X", "Y", False),))
     assert not check.steps[-1].fails
     assert {"statistic", "effect_size", "p", "adjusted_p"} < set(check.to_frame().columns)
+
+
+@pytest.mark.parametrize(("edge", "tone", "title"), [(0.0, "yes", "Not contradicted"), (1.0, "no", "Contradicted")])
+def test_the_card_of_a_check(edge, tone, title):
+    check = CHAIN.check_implications(curved(np.random.default_rng(0), 400, edge))
+    bundle = check._repr_mimebundle_()
+    answer = bundle[MIME_TYPE]["answer"]
+    assert (answer["tone"], answer["reading"]) == (tone, repr(check))
+    assert [len(step.get("links", ())) for step in answer["steps"]] == [int(edge)] * 2
+    assert bundle["text/plain"].count(repr(check)) == 1
+    for kind in ("text/plain", "text/html", "text/latex"):
+        assert title in bundle[kind]
+        assert "Verma constraints are not tested." in bundle[kind]
+        assert ("Effect size" in bundle[kind]) == bool(edge)
 
 
 def test_a_missing_edge_is_found_among_measurements():

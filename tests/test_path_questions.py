@@ -6,6 +6,7 @@ import random
 import networkx as nx
 import numpy as np
 import pytest
+from oracle import World
 from strategies import observed, random_graph
 
 import causalwidgets as cw
@@ -74,6 +75,8 @@ def drawn(graph, answer):
     """Every step cites a rule and traces edges that the graph has."""
     assert answer.steps
     for step in answer.steps:
+        assert step.explanation not in repr(answer)
+        assert repr(answer) not in step.explanation
         assert step.rule in RULES
         for a, b, both in step.path:
             assert {(a, b), (b, a)} & set(graph.bidirected) if both else (a, b) in graph.directed
@@ -194,6 +197,45 @@ def test_front_door_sets():
     assert several
 
 
+def test_each_set_is_shown_with_a_formula_that_gives_the_effect():
+    checked = dict.fromkeys([adjustment_sets, optimal_adjustment_set, front_door_sets], 0)
+    for seed in range(120):
+        rng = random.Random(seed)
+        graph = random_graph(rng, 5, seed % 2, 0.45, 0.1)
+        *rest, y = (name for name in graph.whole.names if name not in graph.latent)
+        rng.shuffle(rest)
+        x, require = rest[: 1 + (seed % 3 == 0)], rest[2:3] * (seed % 4 == 0)
+        world, effect = World(graph), cw.identify(graph, f"P({y} | do({', '.join(x)}))").query
+        for question in checked:
+            answer = question(graph, x, y, require)
+            assert bool(answer.showing.equation) == (bool(answer) and answer.showing.verdict != "no effect")
+            for formula in [*answer.showing.equation, *(step.right for step in answer.steps if step.right)]:
+                world.assert_equal(effect, formula, samples=2)
+                checked[question] += 1
+    assert min(checked.values()) > 15
+
+
+def test_the_formulas_are_the_textbook_ones():
+    graph = cw.Graph.parse("X <- Z -> Y; X -> M -> N -> Y")
+    assert str(check_adjustment(graph, "X", "Y", "Z").showing.equation[1]) == "Σ_{z} P(y | x, z) P(z)"
+    assert [str(step.right) for step in front_door_sets(graph, "X", "Y").steps] == [
+        f"Σ_{{{m}}} P({m} | x) Σ_{{x'}} P(y | x', {m}) P(x')" for m in "nm"
+    ]
+
+
+def test_the_sides_of_a_separation_have_no_roles():
+    for given in ("Z", "W"):
+        showing = separated(cw.Graph.parse("A -> Z -> B; W"), "A", "B", given).showing
+        assert showing.roles == {given: "evidence"}
+        assert {("A",), ("B",)} <= set(showing.steps[0].sets.values())
+
+
+def test_the_caveat_on_instruments_is_outside_the_headline():
+    answer = instruments(cw.Graph.parse("Z -> X -> Y; X <-> Y"), "X", "Y")
+    assert repr(answer) == "For the effect of X on Y, the instrument is Z."
+    assert answer.showing.blocks[0].startswith("An instrument alone does not identify")
+
+
 def test_instruments():
     conditional = 0
     for graph, x, y, rest, _, _ in problems(2 * CASES, several=False):
@@ -222,6 +264,7 @@ def test_instruments():
         ("X -> Y; X <-> Z <-> Y", check_adjustment, ["Z"], "opens the non-causal path X <-> Z <-> Y"),
         ("X -> M -> Y; M -> D", check_adjustment, ["D"], "D descends from M, which is on a causal path"),
         ("X -> M -> Y; X <- U -> Y; latent U", adjustment_sets, [], "X <- U -> Y. U is latent."),
+        ("X -> M -> Y; X <- Z -> Y", check_adjustment, ["M"], "Leaving out M is not enough"),
         ("X -> M -> Y; X <-> Y", adjustment_sets, [], "identifiable all the same"),
         ("X -> Y; X <-> Y", adjustment_sets, [], "No other formula"),
         ("X -> M -> Y; X <-> M", front_door_sets, [], "M is reached by a back door from X"),

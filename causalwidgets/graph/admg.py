@@ -38,6 +38,14 @@ class ADMG:
     def named(self, nodes: int) -> tuple[str, ...]:
         return tuple(map(self.names.__getitem__, bits(nodes)))
 
+    def edges(self, within: int) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+        """The arrows and the bidirected edges of the subgraph on `within`, by name."""
+        names, named, members = self.names, self.named, bits(within)
+        return (
+            [(names[a], b) for a in members for b in named(self.children[a] & within)],
+            [(names[a], b) for a in members for b in named(self.siblings[a] & within & -(1 << a))],
+        )
+
     def is_lone(self, nodes: int) -> bool:
         """Whether the set is one node with no bidirected edge."""
         return nodes.bit_count() == 1 and not self.siblings[nodes.bit_length() - 1]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from causalwidgets.derivation.showing import Showing
 from causalwidgets.derivation.step import Step
+from causalwidgets.expr.nodes import ONE, Node, prob, product, sum_over
 from causalwidgets.graph.adjustment import Criterion, Optimal
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.graph.paths import Path, open_path
@@ -14,15 +16,15 @@ from causalwidgets.graph.projection import project
 from causalwidgets.graph.separation import minimal_separators, nearest_separator
 from causalwidgets.questions.arguments import Names, nodes
 from causalwidgets.questions.inquiry import Inquiry
-from causalwidgets.questions.listing import Listing, counted
+from causalwidgets.questions.listing import Search
 from causalwidgets.questions.roles import Roles, apart
-from causalwidgets.questions.wording import labelled, path_step, said, verb, why_open
+from causalwidgets.questions.wording import counted, labelled, path_step, said, verb, why_open
 from causalwidgets.syntax.names import shown
 
 _RULE = "adjustment/criterion"
 
 
-class AdjustmentSets(Listing[tuple[str, ...]]):
+class AdjustmentSets(Search[tuple[str, ...]]):
     """The minimal valid sets. The empty tuple means that no adjustment is needed."""
 
     def __init__(self, roles: Roles) -> None:
@@ -43,13 +45,11 @@ class AdjustmentSets(Listing[tuple[str, ...]]):
         if not few:
             return _no_set(roles, self._criterion)
         sets = list(map(graph.mask, few))
-        steps = [_valid_step(roles, found) for found in sets]
         if sets == [0]:
-            reading = f"No adjustment is needed for {roles.effect}."
-            return Showing(roles.diagram, "nothing to adjust", "yes", reading, steps, roles.marks)
+            return _valid(roles, "nothing to adjust", 0)
         choices = "; or for ".join(said(graph, found) for found in sets)
         reading = f"For {roles.effect}, adjust for {choices}.{'' if whole else ' Iterate for any other sets.'}"
-        return Showing(roles.diagram, counted(len(sets), whole, "minimal set"), "yes", reading, steps, roles.marks)
+        return roles.solved(counted(len(sets), "minimal set", whole), reading, [_way(roles, found) for found in sets])
 
 
 class OptimalSet(Inquiry):
@@ -87,19 +87,19 @@ class OptimalSet(Inquiry):
         if self.variables is None:
             return _no_set(roles, Criterion(graph, roles.treatments, roles.outcomes))
         found = graph.mask(self.variables)
-        steps = [_valid_step(roles, found)]
         start = f"For {roles.effect}, adjust for {said(graph, found)}"
+        reading = f"{start}: no valid set{roles.terms} has a smaller asymptotic variance in a linear model."
+        card = roles.solved("optimal set", reading, [_way(roles, found)])
         if best:
-            steps.append(_precision_step(roles, best))
+            card = replace(card, steps=[*card.steps, _precision_step(roles, best)])
         if self.optimal:
-            reading = f"{start}: no valid set{roles.terms} has a smaller asymptotic variance in a linear model."
-            return Showing(roles.diagram, "optimal set", "yes", reading, steps, roles.marks)
+            return card
         if best:
             doubt = "with unmeasured variables, which set is most precise can depend on the strengths of the effects"
         else:
             doubt = f"no directed path leads from {roles.x} to {said(graph, self._unaffected, 'or')}"
         reading = f"{start}. The set is valid but not proved optimal: {doubt}."
-        return Showing(roles.diagram, "not proved optimal", "plain", reading, steps, roles.marks)
+        return replace(card, verdict="not proved optimal", tone="plain", reading=reading)
 
 
 class AdjustmentCheck(Inquiry):
@@ -129,19 +129,19 @@ class AdjustmentCheck(Inquiry):
 
     def _show(self) -> Showing:
         roles, graph, criterion = self._roles, self._roles.graph, self._criterion
-        start = f"Adjusting for {said(graph, self._adjusted)}"
         if self:
-            step = _valid_step(roles, self._adjusted)
-            return Showing(roles.diagram, "valid set", "yes", f"{start} gives {roles.effect}.", [step], roles.marks)
-        steps = [_forbidden_step(roles, criterion, self._adjusted)] if self.forbidden else []
-        fault = steps[0].explanation if steps else ""
+            return _valid(roles, "valid set", self._adjusted)
+        faulty, held = self._adjusted & criterion.forbidden, self._adjusted & ~criterion.forbidden
+        steps = [_forbidden_step(roles, criterion, faulty)] if faulty else []
+        fault = f"{said(graph, faulty)} {verb(faulty)} on or below a causal path."
         if path := self._path:
-            held = self._adjusted & ~criterion.forbidden
-            spelt = f"the non-causal path {path.spelt(shown)}"
-            harm = f"opens {spelt}" if path.colliders else f"leaves {spelt} open"
-            sentence = f"Adjusting for {said(graph, held)} {harm}. {why_open(path, held, 'adjusted for')}"
-            steps.append(path_step(_RULE, sentence, path, held))
-            fault = fault or f"It {harm}."
+            spelt, why = f"the non-causal path {path.spelt(shown)}", why_open(path, held, "adjusted for")
+            if faulty:
+                why = f"Leaving out {said(graph, faulty)} is not enough, since {spelt} is then open. {why}"
+            else:
+                fault = f"It opens {spelt}." if path.colliders else f"It leaves {spelt} open."
+            steps.append(path_step(_RULE, why, path, W=held))
+        start = f"Adjusting for {said(graph, self._adjusted)}" if self._adjusted else "The unadjusted comparison"
         reading = f"{start} does not give {roles.effect}. {fault}"
         return Showing(roles.diagram, "invalid set", "no", reading, steps, roles.marks)
 
@@ -150,14 +150,21 @@ def _non_causal_path(criterion: Criterion, adjusted: int) -> Path | None:
     return open_path(criterion.cut, criterion.treatments, criterion.outcomes, adjusted)
 
 
-def _valid_step(roles: Roles, adjusted: int) -> Step:
+def _valid(roles: Roles, verdict: str, adjusted: int) -> Showing:
+    start = f"Adjusting for {said(roles.graph, adjusted)} gives" if adjusted else "No adjustment is needed for"
+    return roles.solved(verdict, f"{start} {roles.effect}.", [_way(roles, adjusted)])
+
+
+def _way(roles: Roles, adjusted: int) -> tuple[Step, Node]:
+    """Why a set is valid, and its formula."""
     paths = f"non-causal path from {roles.x} to {roles.y}"
-    sentence = f"No {paths} is open, so no adjustment is needed."
+    sentence = f"No {paths} is open."
     if adjusted:
         names = said(roles.graph, adjusted)
         harmless = verb(adjusted, "It neither lies on a causal path nor", "None lies on a causal path or")
         sentence = f"Given {names}, no {paths} is open. {harmless} descends from a variable that does."
-    return Step(_RULE, (sentence,), labelled(roles.graph, W=adjusted))
+    terms = prob(roles.outcomes, roles.treatments | adjusted), prob(adjusted) if adjusted else ONE
+    return Step(_RULE, (sentence,), labelled(roles.graph, W=adjusted)), sum_over(adjusted, product(terms))
 
 
 def _precision_step(roles: Roles, best: Optimal) -> Step:
@@ -205,8 +212,8 @@ def _no_set(roles: Roles, criterion: Criterion) -> Showing:
                 f"But given them the non-causal path {path.spelt(shown)} is open at each collider."
             )
         sentence += roles.unusable(path.inner & ~path.colliders, (criterion.forbidden, "on or below a causal path"))
-        step = path_step(_RULE, sentence, path, widest if path.colliders else 0)
-    reading = f"No adjustment set{roles.terms} gives {roles.effect}. {step.explanation}"
+        step = path_step(_RULE, sentence, path, W=widest if path.colliders else 0)
+    reading = f"No adjustment set{roles.terms} gives {roles.effect}."
     return Showing(roles.diagram, "no adjustment set", "no", reading, [step], roles.marks, blocks=[roles.otherwise()])
 
 

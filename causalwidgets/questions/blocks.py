@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from causalwidgets.derivation.showing import Showing
-from causalwidgets.derivation.step import SetName
+from causalwidgets.derivation.step import Phrase, SetName
 from causalwidgets.derivation.words import agree, listed, phrases
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import SlotEvent, product
-from causalwidgets.graph.admg import ADMG
 from causalwidgets.graph.diagram import Diagram, Edge, Public
 from causalwidgets.graph.projection import project
 from causalwidgets.identify.counterfactuals import reduce
@@ -28,8 +27,9 @@ from causalwidgets.identify.steps.writer import Writer, set_of
 from causalwidgets.identify.witness import Witness, witness
 from causalwidgets.query import Expectation, Query, Sources
 from causalwidgets.questions.arguments import Names, nodes
-from causalwidgets.questions.enumerations import OBSERVATIONS, STEPS, Listing, counted, writer_for
-from causalwidgets.questions.inquiry import Inquiry
+from causalwidgets.questions.inquiry import Drawn, Inquiry
+from causalwidgets.questions.listing import Listing
+from causalwidgets.questions.wording import OBSERVATIONS, STEPS, braced, counted, writer_for
 from causalwidgets.simplify.algebra import Algebra
 from causalwidgets.variables import Term, Value
 
@@ -56,9 +56,14 @@ def _relatives(diagram: Diagram, start: int, found: int, kind: str, letters: str
         selves = agree(start.bit_count(), "itself", "themselves")
         lead = f"With {selves}, {writer.subject(start, 'has', 'have')} the {agree(count, kind, kind + 's')} "
         label = writer.label(kind, letters, numbered=False)
-        writer.add(f"blocks/{kind}s", lead, *set_of(label, members), ".", sets={label: found}, within=found)
-        roles = dict.fromkeys(diagram.whole.named(start), "outcome" if kind == "ancestor" else "treatment")
-        return Showing(diagram, counted(count, kind), "plain", f"{lead}{listed(members)}.", writer.steps, roles)
+        sentence = ("Directed paths account for every other variable, so ", SetName(label), " is the whole graph.")
+        if others := diagram.whole.nodes ^ found:
+            tail, head = (
+                writer.names(each, "or") for each in ((others, start) if letters == "An" else (start, others))
+            )
+            sentence = ("The set ", SetName(label), f" ends there, as no directed path leads from {tail} to {head}.")
+        writer.add(f"blocks/{kind}s", *sentence, sets={label: found, "S": start if found != start else 0}, within=found)
+        return Showing(diagram, counted(count, kind), "plain", f"{lead}{listed(members)}.", writer.steps)
 
     return Listing(members, show)
 
@@ -76,9 +81,10 @@ def c_components(diagram: Diagram) -> Listing[tuple[str, ...]]:
         if joined:
             alone = len(found) - len(joined)
             rest = f", and {counted(alone, 'variable')} {agree(alone, 'stands', 'stand')} alone" if alone else ""
-            groups = ["{" + "".join(phrases(graph.named(component), ", ")) + "}" for component in joined]
+            groups = [braced(graph, component) for component in joined]
             reading = f"Bidirected paths join {listed(groups)}{rest}."
-        writer.add("blocks/c-components", reading, sets=sets)
+        factors = f"The distribution is the product of {len(found):,} factors, one for each c-component."
+        writer.add("blocks/c-components", factors if found[1:] else "The distribution is a single factor.", sets=sets)
         write_projection(writer, diagram.whole, graph, _UNMEASURED)
         for label, component in sets.items() if len(sets) > 1 else ():
             sentence = (*set_of(label, graph.named(component)), " shares no hidden cause with any other variable.")
@@ -88,15 +94,12 @@ def c_components(diagram: Diagram) -> Listing[tuple[str, ...]]:
     return Listing(map(graph.named, found), show)
 
 
-class Derived(Inquiry):
+class Derived(Drawn):
     """A graph made from another. It is drawn on the one that it came from."""
 
     def __init__(self, diagram: Diagram, show: Callable[[], Showing]) -> None:
+        super().__init__(show)
         self.graph = Public.graph(diagram)
-        self._draw = show
-
-    def _show(self) -> Showing:
-        return self._draw()
 
 
 def subgraph(diagram: Diagram, keep: Names | None = None, cut_into: Names = (), cut_out_of: Names = ()) -> Derived:
@@ -121,8 +124,11 @@ def subgraph(diagram: Diagram, keep: Names | None = None, cut_into: Names = (), 
         cuts = [f"the edges into {writer.names(into)}"] * bool(into)
         cuts += [f"the arrows out of {writer.names(out_of)}"] * bool(out_of)
         subject = "The whole graph" if kept == whole.nodes else f"The subgraph on {writer.names(kept)}"
-        reading = f"{subject}{f', without {listed(cuts)},' if cuts else ''} has {_edges_text(made)}."
-        writer.add("blocks/subgraph", reading, within=kept, cut_into=into, cut_out_of=out_of)
+        reading = f"{subject}{f', without {listed(cuts)},' if cuts else ''} has {listed(_edges(made)) or 'no edge'}."
+        stay = set(_edges(made))
+        lost = [*whole.named(whole.nodes ^ kept), *(edge for edge in _edges(diagram) if edge not in stay)]
+        sentence = f"It leaves out {listed(lost) or 'nothing'}."
+        writer.add("blocks/subgraph", sentence, within=kept, cut_into=into, cut_out_of=out_of)
         return Showing(diagram, "subgraph", "plain", reading, writer.steps)
 
     return Derived(made, show)
@@ -135,31 +141,24 @@ def projection(diagram: Diagram, hide: Names = ()) -> Derived:
     if hidden and hidden == whole.nodes:
         raise CausalError("The projection would hide every variable. Leave at least one measured.")
     graph = project(whole, ~hidden)
-    made = _restricted(diagram, graph.nodes, *graph_edges(graph))
+    made = _restricted(diagram, graph.nodes, *graph.edges(graph.nodes))
 
     def show() -> Showing:
         writer = writer_for(diagram)
         if not hidden:
-            writer.add("tian-pearl/definition-2", "No variable is hidden, so the graph is its own projection.")
-            return Showing(diagram, "projection", "plain", writer.steps[0].explanation, writer.steps)
+            writer.add("tian-pearl/definition-2", "No variable is hidden, so no edge is added or lost.")
+            return Showing(diagram, "projection", "plain", "The graph is its own projection.", writer.steps)
         write_projection(writer, whole, graph, _UNMEASURED)
         both = _restricted(diagram, whole.nodes, diagram.directed + made.directed, diagram.bidirected + made.bidirected)
         added = [(*edge, False) for edge in both.directed[len(diagram.directed) :]]
         added += [(*edge, True) for edge in both.bidirected[len(diagram.bidirected) :]]
         step = replace(writer.steps[0], within=made.nodes, path=tuple(added))
-        reading = f"With {writer.names(hidden)} projected out, the graph has {_edges_text(made)}."
+        old = {*_edges(diagram), *(f"{b} ↔ {a}" for a, b in diagram.bidirected)}
+        edges = sorted(_edges(made), key=old.__contains__)  # the new ones first, as a long list is cut short
+        reading = f"With {writer.names(hidden)} projected out, the graph has {listed(edges) or 'no edge'}."
         return Showing(both, "projection", "plain", reading, [step])
 
     return Derived(made, show)
-
-
-def graph_edges(graph: ADMG) -> tuple[list[Edge], list[Edge]]:
-    """The arrows, and the bidirected edges."""
-    places = [(name, graph.index[name]) for name in graph.named(graph.nodes)]
-    return (
-        [(name, child) for name, at in places for child in graph.named(graph.children[at] & graph.nodes)],
-        [(name, other) for name, at in places for other in graph.named(graph.siblings[at] & graph.nodes & -(1 << at))],
-    )
 
 
 def _restricted(diagram: Diagram, kept: int, directed: Iterable[Edge], bidirected: Iterable[Edge]) -> Diagram:
@@ -176,9 +175,8 @@ def _restricted(diagram: Diagram, kept: int, directed: Iterable[Edge], bidirecte
     )
 
 
-def _edges_text(diagram: Diagram) -> str:
-    edges = [f"{a} → {b}" for a, b in diagram.directed] + [f"{a} ↔ {b}" for a, b in diagram.bidirected]
-    return listed(edges) if edges else "no edge"
+def _edges(diagram: Diagram) -> list[str]:
+    return [f"{a} → {b}" for a, b in diagram.directed] + [f"{a} ↔ {b}" for a, b in diagram.bidirected]
 
 
 class CFactorAnswer(Inquiry):
@@ -231,11 +229,10 @@ class CFactorAnswer(Inquiry):
                 equation=(factor, product(parts)),
                 within=members,
             )
-        roles = dict.fromkeys(graph.named(members), "outcome")
         if isinstance(found, Stuck):
             write_hedges(writer, graph, found)
             reading = f"The available data do not determine {meaning}."
-            return Showing(diagram, "not identifiable", "no", reading, writer.steps, roles, [question])
+            return Showing(diagram, "not identifiable", "no", reading, writer.steps, equation=[question])
         for descent in found.descents.values():
             write_descent(writer, found.cfactors, descent)
         write_rewrites(writer, found.algebra.log[found.rewrites])
@@ -246,7 +243,7 @@ class CFactorAnswer(Inquiry):
         spare = graph.named(found.node.free & ~factor.free)
         remarks = [any_value_remark(spare)] if spare else []
         reading = f"The available data determine {meaning}."
-        return Showing(diagram, "identifiable", "yes", reading, writer.steps, roles, equation, remarks)
+        return Showing(diagram, "identifiable", "yes", reading, writer.steps, equation=equation, blocks=remarks)
 
 
 def c_factor(diagram: Diagram, of: Names, sources: Sources = OBSERVATIONS) -> CFactorAnswer:
@@ -274,13 +271,24 @@ def counterfactual_ancestors(diagram: Diagram, terms: Sequence[Term[Value]]) -> 
     def show() -> Showing:
         writer = Writer(problem, by_rules=False)
         rule = "blocks/counterfactual-ancestors"
+        # A long list is cut short, so the terms with settings come first, and of those the latest.
+        every = [response.term for response in responses]
+        factual = [term for term in every if isinstance(term.subject, Term) and not term.subject.world]
+        moved = [term for term in reversed(every) if isinstance(term.subject, Term) and term.subject.world]
         if responses:
-            lead = f"The counterfactual {agree(len(responses), 'ancestor is', 'ancestors are')} "
-            sentence = (lead, *phrases([response.term for response in responses]), ".")
+            lead = f"The counterfactual {agree(len(responses), 'ancestor is', 'ancestors are')}"
+            reading = f"{lead} {listed(list(map(str, moved + factual)))}."
+            sentence: list[Phrase] = []
+            if moved:
+                sentence += [*phrases(moved), f" {agree(len(moved), 'keeps', 'keep')} the settings that reach "]
+                sentence += [agree(len(moved), "it.", "them.") + " " * bool(factual)]
+            if factual:
+                sentence += [*phrases(factual), f" {agree(len(factual), 'is', 'are')} as in the factual world."]
             writer.add(rule, *sentence, ancestry=found.ancestry, responses={"An": responses})
         else:
-            writer.add(rule, "A variable that is set depends on nothing, so there is no counterfactual ancestor.")
+            reading = "There is no counterfactual ancestor."
+            writer.add(rule, "A variable that is set depends on nothing.")
         write_projection(writer, diagram.whole, graph, _UNMEASURED)
-        return Showing(diagram, counted(len(responses), "ancestor"), "plain", writer.steps[0].explanation, writer.steps)
+        return Showing(diagram, counted(len(responses), "ancestor"), "plain", reading, writer.steps)
 
     return Listing(map(str, responses), show)

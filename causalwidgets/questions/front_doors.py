@@ -7,21 +7,22 @@ from collections.abc import Iterator
 from causalwidgets.derivation.showing import Showing
 from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
+from causalwidgets.expr.nodes import Node, prob, product, sum_over
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.graph.doors import minimal_front_doors, usable_mediators
 from causalwidgets.graph.paths import open_path
 from causalwidgets.graph.separation import connected
 from causalwidgets.questions.arguments import Names
-from causalwidgets.questions.listing import Listing, counted
+from causalwidgets.questions.listing import Search
 from causalwidgets.questions.roles import Roles
-from causalwidgets.questions.wording import labelled, path_step, said, verb
+from causalwidgets.questions.wording import counted, labelled, path_step, said, verb
 from causalwidgets.syntax.names import shown
 
 _RULE = "doors/front-door"
 _WORK = 5_000_000  # nodes visited between one set and the next
 
 
-class FrontDoorSets(Listing[tuple[str, ...]]):
+class FrontDoorSets(Search[tuple[str, ...]]):
     """The minimal front-door sets. The empty tuple means that no directed path leads to an outcome."""
 
     def _search(self) -> Iterator[tuple[str, ...] | None]:
@@ -37,25 +38,29 @@ class FrontDoorSets(Listing[tuple[str, ...]]):
         few, whole = self._few()
         if not few:
             step = self._obstacle()
-            reading = f"No front-door set{roles.terms} gives {roles.effect}. {step.explanation}"
+            reading = f"No front-door set{roles.terms} gives {roles.effect}."
             return Showing(roles.diagram, "no front door", "no", reading, [step], roles.marks, (), [roles.otherwise()])
         if few == [()]:
-            reading = f"No directed path leads from {roles.x} to {roles.y}, so there is no effect to mediate."
-            return Showing(roles.diagram, "no effect", "plain", reading, [Step(_RULE, (reading,))], roles.marks)
+            reading = f"There is no effect of {roles.x} on {roles.y} to mediate."
+            step = Step(_RULE, (f"No directed path leads from {roles.x} to {roles.y}.",))
+            return Showing(roles.diagram, "no effect", "plain", reading, [step], roles.marks)
         sets = list(map(graph.mask, few))
         choices = "; or through ".join(said(graph, found) for found in sets)
         more = "" if whole else " Iterate for any other sets."
         reading = f"The front-door formula gives {roles.effect} through {choices}.{more}"
-        verdict = counted(len(sets), whole, "front door")
-        return Showing(roles.diagram, verdict, "yes", reading, list(map(self._step, sets)), roles.marks)
+        return roles.solved(counted(len(sets), "front door", whole), reading, list(map(self._way, sets)))
 
-    def _step(self, mediators: int) -> Step:
+    def _way(self, mediators: int) -> tuple[Step, Node]:
+        """Why a set is a front door, and its formula."""
         roles, names = self._roles, said(self._roles.graph, mediators, "or")
         sentence = (
             f"Every directed path from {roles.x} to {roles.y} passes through {names}. No back door is open from "
             f"{roles.x} to {names}, and given {roles.x} none is open from there to {roles.y}."
         )
-        return Step(_RULE, (sentence,), labelled(roles.graph, M=mediators))
+        x = roles.treatments
+        onward = sum_over(x, product([prob(roles.outcomes, x | mediators), prob(x)]))
+        formula = sum_over(mediators, product([prob(mediators, x), onward]))
+        return Step(_RULE, (sentence,), labelled(roles.graph, M=mediators)), formula
 
     def _obstacle(self) -> Step:
         roles, graph = self._roles, self._roles.graph

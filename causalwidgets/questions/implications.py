@@ -16,10 +16,10 @@ from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import prob
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.steps.writer import Writer
-from causalwidgets.questions.enumerations import STEPS, counted, writer_for
 from causalwidgets.questions.independences import separable_pairs
 from causalwidgets.questions.inquiry import Inquiry
 from causalwidgets.questions.verma import WORK, VermaSearch
+from causalwidgets.questions.wording import STEPS, counted, writer_for
 from causalwidgets.report.blocks import Block, Table
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ class Implications(Inquiry):
         many = len(first) > _COUNTED
         kinds = ["over " * many + counted(min(len(first), _COUNTED), "conditional independence")] if first else []
         if self.verma:
-            kinds.append("at least " * (not self.verma_complete) + counted(len(self.verma), "Verma constraint"))
+            kinds.append(counted(len(self.verma), "Verma constraint", self.verma_complete))
         remarks = []
         if first[STEPS:]:
             remarks.append(f"The steps show the first {STEPS} independences. Iterate over the answer for all.")
@@ -180,14 +180,15 @@ class ImplicationCheck(Inquiry):
             reading = "The graph implies no conditional independence, so there is nothing to test."
             return Showing(self._diagram, "nothing to test", "plain", reading, blocks=blocks)
         total = counted(len(self), "implied independence")
-        level = f"at the {self.alpha * 100:g}% level" + (", after Holm's correction" if self.tests[1:] else "")
+        level = f"at the {float(self.alpha) * 100:g}% level" + (", after Holm's correction" if self.tests[1:] else "")
         if failures:
             pairs = listed([str(Independence(*test[:3])) for test in failures[:3]]) if not failures[3:] else ""
             reading = f"The data contradict {len(failures):,} of {total} {level}{f': {pairs}' if pairs else ''}."
         else:
             denial = "contradict none of" if self.tests[1:] else "do not contradict"
             reading = f"The data {denial} the {total} {level}."
-        writer.add("implications/test", reading)
+        rule = f"An independence fails where its adjusted p-value is at most {float(self.alpha):g}."
+        writer.add("implications/test", rule, " The drawing joins each pair that fails." * bool(failures))
         writer.steps[0] = replace(writer.steps[0], path=tuple(map(_link, failures)), fails=bool(failures))
         for test in self.tests[:STEPS]:
             claim = Independence(*test[:3])

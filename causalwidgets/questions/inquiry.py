@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -31,3 +32,13 @@ class Inquiry(ABC):
         from causalwidgets.render.bundle import showing_bundle
 
         return showing_bundle(self.showing)
+
+
+class Drawn(Inquiry):
+    """An answer that is handed the function that draws it."""
+
+    def __init__(self, show: Callable[[], Showing]) -> None:
+        self._draw = show
+
+    def _show(self) -> Showing:
+        return self._draw()

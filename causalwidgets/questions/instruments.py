@@ -13,12 +13,13 @@ from causalwidgets.graph.diagram import Diagram
 from causalwidgets.graph.instruments import find_instruments
 from causalwidgets.graph.paths import open_path
 from causalwidgets.questions.arguments import Names
-from causalwidgets.questions.listing import Listing, counted
+from causalwidgets.questions.listing import Search
 from causalwidgets.questions.roles import Roles
-from causalwidgets.questions.wording import labelled, said
+from causalwidgets.questions.wording import counted, labelled, said
 from causalwidgets.syntax.names import shown
 
 _RULE = "instruments/conditional"
+_NAMED = 3  # the most instruments in the headline
 
 
 class Instrument(NamedTuple):
@@ -26,7 +27,7 @@ class Instrument(NamedTuple):
     given: tuple[str, ...]
 
 
-class Instruments(Listing[Instrument]):
+class Instruments(Search[Instrument]):
     """Each instrument, with a minimal set to condition on. Those that need none come first."""
 
     def _search(self) -> Iterator[Instrument | None]:
@@ -52,13 +53,12 @@ class Instruments(Listing[Instrument]):
                 "A single number needs a further assumption, such as linearity. "
                 f"Without one, identify {roles.query} and call .bounds(data) on the result."
             )
-        subject = ("instruments are" if few[1:] else "instrument is") if whole else "instruments include"
-        reading = (
-            f"For {roles.effect}, the {subject} "
-            f"{'; '.join(map(self._said, few))}. An instrument alone does not identify the effect. {advice}"
-        )
-        verdict = counted(len(few), whole, "instrument")
-        return Showing(roles.diagram, verdict, "yes", reading, list(map(self._step, few)), roles.marks)
+        every = whole and not few[_NAMED:]
+        subject = ("instruments are" if few[1:] else "instrument is") if every else "instruments include"
+        reading = f"For {roles.effect}, the {subject} {'; '.join(map(self._said, few[:_NAMED]))}."
+        verdict, steps = counted(len(few), "instrument", whole), list(map(self._step, few))
+        caveat = f"An instrument alone does not identify the effect. {advice}"
+        return Showing(roles.diagram, verdict, "yes", reading, steps, roles.marks, blocks=[caveat])
 
     def _said(self, found: Instrument) -> str:
         graph = self._roles.graph

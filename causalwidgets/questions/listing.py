@@ -1,13 +1,14 @@
-"""Answers that are lists, perhaps too long to write out."""
+"""Answers that are lists: those at hand, and those that may be too long to write out."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar, overload
 
-from causalwidgets.questions.inquiry import Inquiry
+from causalwidgets.derivation.showing import Showing
+from causalwidgets.questions.inquiry import Drawn, Inquiry
 from causalwidgets.questions.roles import Roles
 
 T = TypeVar("T")
@@ -15,7 +16,34 @@ _SHOWN = 8  # items on the card
 _WORK = 300_000  # nodes visited to find them
 
 
-class Listing(Inquiry, Generic[T]):
+class Listing(Drawn, Sequence[T]):
+    """A sequence that can be drawn. It equals a tuple or a list of the same items."""
+
+    def __init__(self, items: Iterable[T], show: Callable[[], Showing]) -> None:
+        super().__init__(show)
+        self._items = tuple(items)
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._items)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: Any) -> Any:
+        return self._items[index]
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Listing | tuple | list) and self._items == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self._items)
+
+
+class Search(Inquiry, Generic[T]):
     """True if it has an item. Iterating finds the items one by one."""
 
     def __init__(self, roles: Roles) -> None:
@@ -44,11 +72,3 @@ class Listing(Inquiry, Generic[T]):
                     return found, False
                 found.append(item)
         return found or [self._first], not list(islice(search, 1))
-
-
-def counted(count: int, whole: bool, noun: str) -> str:
-    """
-    >>> counted(1, True, "set"), counted(8, False, "set")
-    ('1 set', 'at least 8 sets')
-    """
-    return f"{'' if whole else 'at least '}{count} {noun}{'s' * (count != 1)}"

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
+from causalwidgets.derivation.showing import Showing
+from causalwidgets.derivation.step import Step
 from causalwidgets.errors import CausalError
+from causalwidgets.expr.formula import Formula
+from causalwidgets.expr.nodes import Node, prob
+from causalwidgets.expr.scope import Scope
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.decide import first_witness
 from causalwidgets.query import Sources
@@ -60,6 +67,14 @@ class Roles:
     def query(self) -> str:
         x, y = (", ".join(map(shown, self.graph.named(side))) for side in (self.treatments, self.outcomes))
         return f"P({y} | do({x}))"
+
+    def solved(self, verdict: str, reading: str, ways: Sequence[tuple[Step, Node]]) -> Showing:
+        """The card for some ways to the effect. The first one's formula heads it; each of several has its own too."""
+        scope = Scope(self.graph.names, self.diagram.symbols, ())
+        scope.treated = self.treatments
+        effect = Formula(prob(self.outcomes, 0, self.treatments), scope)
+        steps = [replace(step, left=effect, right=Formula(node, scope)) if ways[1:] else step for step, node in ways]
+        return Showing(self.diagram, verdict, "yes", reading, steps, self.marks, [effect, Formula(ways[0][1], scope)])
 
     def identifiable(self) -> bool:
         return first_witness(self.diagram, read_query(self.query, self.diagram), Sources()) is None

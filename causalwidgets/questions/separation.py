@@ -40,13 +40,12 @@ class Separation(Inquiry):
 
     def _show(self) -> Showing:
         graph, (x, y, given) = self._diagram.whole, self._sets
-        marks = roles(graph, treatment=x, outcome=y, evidence=given)
+        marks = roles(graph, evidence=given)
         start, end = f"{said(graph, x)} {verb(x)}", said(graph, y)
         condition = f" given {said(graph, given)}" if given else ""
         if path := self._path:
-            spelt = path.spelt(shown)
-            step = path_step(_RULE, f"The path {spelt} is open. {why_open(path, given)}", path, given)
-            reading = f"{start} not separated from {end}{condition}: the path {spelt} is open."
+            step = path_step(_RULE, why_open(path, given), path, X=x, Y=y)
+            reading = f"{start} not separated from {end}{condition}: the path {path.spelt(shown)} is open."
             return Showing(self._diagram, "not separated", "no", reading, [step], marks)
         reached = connected(graph, x, given) & ~x
         extent = f"reach only {said(graph, reached)}" if reached else "reach no other variable"
@@ -54,7 +53,7 @@ class Separation(Inquiry):
             f"Open paths from {said(graph, x)} {extent}. Any path to {end} is blocked, "
             f"so the two sides are independent{condition} in every model of the graph."
         )
-        step = Step(_RULE, (sentence,), labelled(graph, W=given, R=reached & ~given))
+        step = Step(_RULE, (sentence,), labelled(graph, X=x, Y=y, R=reached & ~given))
         return Showing(self._diagram, "separated", "yes", f"{start} separated from {end}{condition}.", [step], marks)
 
 

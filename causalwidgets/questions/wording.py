@@ -4,16 +4,34 @@ from __future__ import annotations
 
 from causalwidgets.bits import bits
 from causalwidgets.derivation.step import Step
-from causalwidgets.derivation.words import agree, listed
+from causalwidgets.derivation.words import agree, listed, phrases
 from causalwidgets.graph.admg import ADMG
+from causalwidgets.graph.diagram import Diagram
 from causalwidgets.graph.paths import Path
+from causalwidgets.identify.problem import Problem
+from causalwidgets.identify.steps.writer import Writer
+from causalwidgets.query import Query, Sources
 from causalwidgets.syntax.names import shown
 
+STEPS = 36  # the most items of a list that get a step each
+OBSERVATIONS = Sources()
 _EXPLAINED = 6  # the most colliders whose descendants are named
 
 
 def said(graph: ADMG, nodes: int, joiner: str = "and") -> str:
     return listed([shown(name) for name in graph.named(nodes)], joiner) or "nothing"
+
+
+def braced(graph: ADMG, nodes: int) -> str:
+    return "{" + "".join(phrases(graph.named(nodes), ", ")) + "}"
+
+
+def counted(count: int, noun: str, whole: bool = True) -> str:
+    """
+    >>> counted(1, "set"), counted(8, "set", whole=False)
+    ('1 set', 'at least 8 sets')
+    """
+    return f"{'' if whole else 'at least '}{count:,} {agree(count, noun, noun + 's')}"
 
 
 def verb(nodes: int, one: str = "is", several: str = "are") -> str:
@@ -46,8 +64,14 @@ def why_open(path: Path, given: int, held: str = "given") -> str:
         reasons.append(f"{said(graph, 1 << node)} is a collider whose descendant {said(graph, 1 << opener)} is {held}.")
     if indirect[_EXPLAINED:]:
         reasons.append(f"Each other collider has a descendant that is {held} too.")
-    return " ".join(reasons) or "It is a single edge, which nothing can block."
+    return " ".join(reasons) or "The path is a single edge, which nothing can block."
 
 
-def path_step(rule: str, sentence: str, path: Path, given: int = 0, *, fails: bool = True) -> Step:
-    return Step(rule, (sentence,), labelled(path.graph, W=given), path=path.edges, fails=fails)
+def path_step(rule: str, sentence: str, path: Path, **sets: int) -> Step:
+    """A step that traces the path at fault."""
+    return Step(rule, (sentence,), labelled(path.graph, **sets), path=path.edges, fails=True)
+
+
+def writer_for(diagram: Diagram, sources: Sources = OBSERVATIONS) -> Writer:
+    """For steps that belong to no query, in which every variable takes its own symbol."""
+    return Writer(Problem(diagram, Query(()), sources), by_rules=False)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cache
 
 from causalwidgets.api import Graph
-from causalwidgets.bits import bits
-from causalwidgets.derivation.words import listed, phrases
+from causalwidgets.derivation.words import listed
 from causalwidgets.errors import CausalError
 from causalwidgets.identify.effects import Effect
 from causalwidgets.query import Event, Probability
 from causalwidgets.questions import arguments
 from causalwidgets.questions.arguments import Names
+from causalwidgets.questions.wording import braced
 from causalwidgets.syntax.cell import read_query
 from causalwidgets.theory.argument import Question
 from causalwidgets.variables import Symbol, Term
@@ -48,10 +48,7 @@ class Measured:
         return Effect(self.graph.mask(outcomes), self.graph.mask(treatments))
 
     def _subgraph(self, nodes: int) -> Graph:
-        graph, names = self.graph, self.graph.names
-        directed = [(names[a], b) for a in bits(nodes) for b in graph.named(graph.children[a] & nodes)]
-        bidirected = [(names[a], b) for a in bits(nodes) for b in graph.named(graph.siblings[a] & nodes & -(1 << a))]
-        return Graph(directed, bidirected, graph.named(nodes))
+        return Graph(*self.graph.edges(nodes), self.graph.named(nodes))
 
     def ask(self, outcomes: int, treatments: int, within: int = -1) -> Question:
         """Whether the subgraph on `within` identifies the effect of the treatments that are in it."""
@@ -64,7 +61,7 @@ class Measured:
         return listed(self.graph.named(nodes))
 
     def braced(self, nodes: int) -> str:
-        return "{" + "".join(phrases(self.graph.named(nodes), ", ")) + "}"
+        return braced(self.graph, nodes)
 
     def leaving_out(self, kept: int) -> str:
         """The end of a sentence that has said which nodes matter."""
