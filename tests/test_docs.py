@@ -87,7 +87,7 @@ def test_every_page_and_tutorial_is_listed():
 
 def test_the_api_page_has_every_public_name():
     result = cw.identify("X -> Y", "P(Y | do(X))")
-    members = {name for each in (result, result.graph, result.formula, cw.Model) for name in dir(each)}
+    members = {name for each in (result, result.graph, result.formula, cw.Model, cw.examples) for name in dir(each)}
     public = {*cw.__all__, *(name for name in members if not name.startswith("_"))} - PLUMBING
     listed = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`]*`", prose(DOCS / "api.md")))))
     assert public - listed == set()

@@ -4,8 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lab import ROOT, chromium, jupyterlab
-from samples import VITAMIN_A
 
+SETUP = "%load_ext causalwidgets\nimport causalwidgets as cw\ntrial = cw.examples.vitamin_a()"
 FRONT_DOOR = "%%identify\nSmoking -> Tar -> Cancer\nSmoking <-> Cancer\nP(Cancer | do(Smoking))"
 WITNESS = "%%identify\nX -> W -> M -> Y\nW -> Y\nX -> Y\nNDE(X -> Y via M)"
 INSTRUMENT = "%%identify\nZ -> X -> Y\nX <-> Y\nATE(X -> Y)"
@@ -16,9 +16,7 @@ def main():
         TemporaryDirectory() as folder,
         chromium() as browser,
         jupyterlab(browser, Path(folder)) as lab,
-        lab.run(
-            f"%load_ext causalwidgets\n{VITAMIN_A}", FRONT_DOOR, WITNESS, INSTRUMENT, width=1240, height=1400, scale=2
-        ) as notebook,
+        lab.run(SETUP, FRONT_DOOR, WITNESS, INSTRUMENT, width=1240, height=1400, scale=2) as notebook,
     ):
         card = notebook.card(3)
         notebook.wait_until_ready()
