@@ -20,7 +20,7 @@ _COMPARED = {
     "adjustment_sets": "A minimal adjustment set",
     "check_adjustment": "Checking the treatment's parents as an adjustment set",
     "ancestors": "The outcome's ancestors",
-    "implications": "The local independences",
+    "implications": "An independence for each pair that can be separated",
 }
 
 
@@ -82,7 +82,7 @@ def _pgmpy(case: Case) -> Calls:
         "adjustment_sets": lambda: cut.minimal_dseparator(x, y),
         "check_adjustment": lambda: cut.is_dconnected(x, y, parents),
         "ancestors": lambda: graph.get_ancestors(y),
-        "implications": lambda: graph.local_independencies(case.nodes),
+        "implications": graph.get_independencies,
     }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress, count
 
 from causalwidgets.bits import bits, closure, mask_of, union
 
@@ -13,7 +14,7 @@ class ADMG:
     A projection keeps the numbering of the graph it came from, so `nodes` may have gaps.
     """
 
-    __slots__ = ("_lineages", "children", "index", "names", "nodes", "parents", "siblings")
+    __slots__ = ("_lineages", "_roots", "children", "index", "names", "nodes", "parents", "siblings")
 
     def __init__(
         self,
@@ -30,6 +31,7 @@ class ADMG:
         self.parents = parents
         self.children = children
         self.siblings = siblings  # joined by a bidirected edge
+        self._roots = (1 << next(compress(count(), parents), 0)) - 1  # the nodes before the first that has a parent
         self._lineages: dict[int, list[int]] = {}
 
     def mask(self, names: Iterable[str]) -> int:
@@ -56,7 +58,13 @@ class ADMG:
 
     def ancestors(self, nodes: int, within: int = -1) -> int:
         """The nodes and their ancestors in the subgraph on `within`."""
-        return closure(self.parents, nodes, within)
+        parents, roots, found = self.parents, self._roots, 0
+        while nodes > roots:  # parents have lower numbers, so taking the highest node first meets none twice
+            node = nodes.bit_length() - 1
+            own = 1 << node
+            found |= own
+            nodes = nodes ^ own | parents[node] & within
+        return found | nodes
 
     def descendants(self, nodes: int, within: int = -1) -> int:
         """The nodes and their descendants in the subgraph on `within`."""

@@ -31,8 +31,9 @@ def connected(
     parents, children, siblings = graph.parents, graph.children, graph.siblings
     # A node is entered by the tail of an edge, or by an arrowhead. The first kind may go on in any direction.
     reached = to_climb = climbed = start
-    to_descend = descended = start & ~cut_out_of
-    free, opened, all_tails = within & ~given, opened | given, 0
+    to_descend = start & ~cut_out_of
+    free = within & ~given & (1 << len(parents)) - 1  # not negative, as that slows each use of a large set
+    ahead, opened, all_tails = free & ~(start | cut_out_of), opened | given, 0  # those ahead are yet to be descended
     while to_climb or to_descend:
         tails = heads = 0
         while to_climb:
@@ -44,22 +45,25 @@ def connected(
             node = to_descend.bit_length() - 1
             to_descend ^= 1 << node
             heads |= children[node]
+            if not to_descend and not heads & until:  # go on down, without the cost of a whole round
+                to_descend = heads & ahead
+                ahead ^= to_descend
         heads &= within
         if cut_out_of:
             if mend:
                 all_tails |= tails
-                tails |= all_tails & heads & cut_out_of
-                cut_out_of &= ~heads
+                mended = heads & cut_out_of
+                tails |= all_tails & mended
+                ahead |= mended & free
+                cut_out_of ^= mended
             tails &= ~cut_out_of
-            to_descend = (tails | heads) & free & ~(descended | cut_out_of)
-        else:
-            to_descend = (tails | heads) & free & ~descended
-        to_climb = (tails & free | heads & opened) & ~climbed
         reached |= tails | heads
         if until and reached & until:
             break
+        to_descend = (tails | heads) & ahead
+        ahead ^= to_descend
+        to_climb = (tails & free | heads & opened) & ~climbed
         climbed |= to_climb
-        descended |= to_descend
     return reached & (within | start)
 
 

@@ -125,8 +125,9 @@ def subgraph(diagram: Diagram, keep: Names | None = None, cut_into: Names = (), 
         cuts += [f"the arrows out of {writer.names(out_of)}"] * bool(out_of)
         subject = "The whole graph" if kept == whole.nodes else f"The subgraph on {writer.names(kept)}"
         reading = f"{subject}{f', without {listed(cuts)},' if cuts else ''} has {listed(_edges(made)) or 'no edge'}."
-        stay = set(_edges(made))
-        lost = [*whole.named(whole.nodes ^ kept), *(edge for edge in _edges(diagram) if edge not in stay)]
+        stay, among = set(_edges(made)), set(whole.named(kept)).issuperset
+        uncut = Diagram(filter(among, diagram.directed), filter(among, diagram.bidirected))
+        lost = [*whole.named(whole.nodes ^ kept), *(edge for edge in _edges(uncut) if edge not in stay)]
         sentence = f"It leaves out {listed(lost) or 'nothing'}."
         writer.add("blocks/subgraph", sentence, within=kept, cut_into=into, cut_out_of=out_of)
         return Showing(diagram, "subgraph", "plain", reading, writer.steps)

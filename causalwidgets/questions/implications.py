@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from numbers import Real
 from typing import TYPE_CHECKING, NamedTuple
@@ -62,8 +62,10 @@ class Implications(Inquiry):
 
     def __iter__(self) -> Iterator[Independence]:
         graph = self._diagram.observed
-        names, named = graph.names, graph.named
-        return (Independence(names[x], names[y], named(given)) for x, y, given in separable_pairs(graph))
+        names, named = graph.names, lru_cache(len(graph.names))(graph.named)  # many pairs share a separator
+        return (
+            tuple.__new__(Independence, (names[x], names[y], named(given))) for x, y, given in separable_pairs(graph)
+        )
 
     def __bool__(self) -> bool:
         """Whether any implication of either kind was found."""
