@@ -13,6 +13,7 @@ from IPython.display import display
 from causalwidgets.api import Result
 from causalwidgets.errors import CausalError
 from causalwidgets.notebook.cells import Failure, Namespace, Shown, Source, bundles, run_graph, run_identify
+from causalwidgets.notebook.notes import note_bundle
 
 
 class CellError(CausalError):
@@ -20,6 +21,13 @@ class CellError(CausalError):
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
+
+
+class _NoEstimateError(CellError):
+    """The card gives the reason, so the line under it does not."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["Stopped here, since there is no estimate. The reason is under the formula."]
 
 
 class _Magics:
@@ -52,14 +60,14 @@ class _Magics:
         --method m      derive the formula by c-factors (the default) or by do-calculus
         """
         with _short_errors():
-            shown = run_identify(line, None if cell is None else "\n" + cell, self.namespace)
+            shown = run_identify(line, None if cell is None else "\n" + cell, self.namespace, _show_note)
         estimates = (each.findings.get("estimate") for each in shown if isinstance(each, Result))
         failures = [found for found in estimates if isinstance(found, Failure)]
         if cell is None and len(shown) == 1 and not failures:
             return shown[0]
         self._show(shown, cell)
         if failures:  # later cells would go on without their number
-            raise CellError(failures[0].message)
+            raise _NoEstimateError(failures[0].message)
         return None
 
     @no_var_expand
@@ -73,7 +81,7 @@ class _Magics:
             Smoking <-> Cancer
         """
         with _short_errors():
-            graph = run_graph(line, "\n" + cell, self.namespace)
+            graph = run_graph(line, "\n" + cell, self.namespace, _show_note)
         self._show([graph], cell)
 
     def _show(self, shown: Sequence[Shown], cell: str | None) -> None:
@@ -90,6 +98,10 @@ def register(ipython: InteractiveShell) -> None:
     ipython.events.register("pre_run_cell", magics.note)
     if _admit_empty_cell not in ipython.input_transformers_cleanup:
         ipython.input_transformers_cleanup.append(_admit_empty_cell)
+
+
+def _show_note(message: str) -> None:
+    display(note_bundle(message), raw=True)  # type: ignore[no-untyped-call]
 
 
 def _admit_empty_cell(lines: list[str]) -> list[str]:

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 from causalwidgets.api import Graph, Result
 from causalwidgets.errors import CausalError, Span
+from causalwidgets.formats import dagitty
 from causalwidgets.formats.reading import split
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import METHODS, Answer
+from causalwidgets.notebook.notes import Note, noting
 from causalwidgets.notebook.options import ALL_OPTIONS, is_variable, read_options
 from causalwidgets.query import Query, Question
 from causalwidgets.questions.inquiry import Inquiry
@@ -45,14 +47,15 @@ class Source(NamedTuple):
     @property
     def is_editable(self) -> bool:
         """Whether the whole graph is typed in it, in the cell's own language."""
-        return (self.magic == "graph" or "graph" not in read_options(self.line)[0]) and not split(self.body)
+        with noting(None):
+            return (self.magic == "graph" or "graph" not in read_options(self.line)[0]) and not split(self.body)
 
 
-def run_graph(line: str, body: str, namespace: Namespace) -> Graph:
+def run_graph(line: str, body: str, namespace: Namespace, note: Note | None = None) -> Graph:
     name = line.partition("#")[0].strip()
     if name and not is_variable(name):
         raise CausalError("%%graph takes one Python name, as in %%graph g. Type the edges on the lines below.")
-    base, text = split(body) or (None, body)
+    base, text = _pasted(body, note) or (None, body)
     graph = Graph.wrap(read_diagram(text, base, empty=True))
     if name:
         namespace[name] = graph
@@ -70,7 +73,7 @@ class Failure(Reported):
         return Report(self.heading, self.message)
 
 
-def run_identify(line: str, body: str | None, namespace: Namespace) -> list[Shown]:
+def run_identify(line: str, body: str | None, namespace: Namespace, note: Note | None = None) -> list[Shown]:
     """What to show: an answer for each query, followed by any parts. Without a body, the line holds the query."""
     options, text = read_options(line)
     if body is not None:
@@ -79,7 +82,7 @@ def run_identify(line: str, body: str | None, namespace: Namespace) -> list[Show
             raise CausalError(message, Span(text, 0, len(text)))
         text = body
     base = _graph(options["graph"], namespace) if "graph" in options else None
-    if pasted := split(text):
+    if pasted := _pasted(text, note):
         if base is not None:
             raise CausalError("The cell has a pasted graph and --graph. Keep one of them.")
         base, text = pasted
@@ -104,8 +107,20 @@ def bundles(shown: Sequence[Shown], text: str | None) -> list[Bundle]:
     found = [subject._repr_mimebundle_() for subject in shown]
     if text is not None and len(text) * len(found) <= _MOST_SAVED:
         for output, bundle in enumerate(found):
-            bundle[MIME_TYPE]["cell"] = {"source": text, "output": output}
+            data = bundle[MIME_TYPE]
+            data["cell"] = {"source": text, "output": output}
+            if data.get("answer", {}).get("verdict") == "projection":  # it draws edges that are not in the cell
+                data["cell"]["derived"] = True
     return found
+
+
+def _pasted(text: str, note: Note | None) -> tuple[Diagram, str] | None:
+    """As `split`, with a note of whatever in the text has no effect."""
+    with noting(note):
+        pasted = split(text)
+        if not pasted and dagitty._ADJUSTED.search(text):
+            dagitty.note_adjusted()
+    return pasted
 
 
 def _identify(cell: Cell, query: Query, method: str, data: _Data | None) -> Result:

@@ -11,6 +11,7 @@ from causalwidgets.identify.remedies import Remedies, Remedy
 from causalwidgets.render.abridge import equation_latex
 from causalwidgets.report.blocks import Block, Plot, Report, Table
 from causalwidgets.report.printing import Reported, signs
+from causalwidgets.report.repeats import plotted
 from causalwidgets.report.stored import read_report, report_data
 
 Data = dict[str, Any]
@@ -39,9 +40,10 @@ def finding_data(finding: Finding) -> Data:
 
 
 def shown_finding(finding: Finding) -> Data:
-    """Its data for the card. The report stays as typed, for plain text, beside one with true signs if that differs."""
+    """Its data for the card. The report stays as typed, for plain text, beside the one in print if that differs."""
     heading, lead, blocks = finding.report
-    data, signed = finding_data(finding), report_data(Report(signs(heading), signs(lead), signed_blocks(blocks)))
+    data = finding_data(finding)
+    signed = report_data(Report(signs(heading), signs(lead), plotted(signed_blocks(blocks))))
     return data if signed == data["report"] else data | {"signed": signed}
 
 

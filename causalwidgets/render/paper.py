@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from causalwidgets.derivation.rules import RULES
-from causalwidgets.derivation.step import Phrase, SetName, Step
-from causalwidgets.expr.typeset import name_latex
+from causalwidgets.derivation.step import Step
 from causalwidgets.render import plain
-from causalwidgets.render.abridge import equation_latex, phrase_latex
+from causalwidgets.render.abridge import equation_latex
 from causalwidgets.render.account import Account
 from causalwidgets.render.excerpt import SHORT_STEP, excerpt
-from causalwidgets.render.exports.tex import MACROS, portable
+from causalwidgets.render.exports.tex import MACROS, portable, sentence, shrunk
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.report.blocks import Report
 from causalwidgets.report.latex import latex_text, report_latex
@@ -45,17 +44,11 @@ def account_latex(account: Account, findings: Mapping[str, Finding]) -> str:
 
 def _step(step: Step) -> str:
     rule = RULES[step.rule]
-    text = rf"\textbf{{{latex_text(rule.title)}}} [{latex_text(rule.citation)}]. {''.join(map(_phrase, step.sentence))}"
+    text = rf"\textbf{{{latex_text(rule.title)}}} [{latex_text(rule.citation)}]. {sentence(step)}"
     if step.left is None:
         return text
     equation, whole = equation_latex(step.left, step.via, step.right)
     return f"{text}{'' if whole else SHORT_STEP}\n{_display(equation)}"
-
-
-def _phrase(phrase: Phrase) -> str:
-    if isinstance(phrase, str):
-        return latex_text(phrase)
-    return rf"\({name_latex(phrase.label) if isinstance(phrase, SetName) else phrase_latex(phrase)}\)"
 
 
 def _display(tex: str) -> str:
@@ -66,4 +59,4 @@ def _display(tex: str) -> str:
         return r"\emph{This equation is too wide for a page; the notebook shows it.}"
     if len(lines) > _TALLEST:
         return "\n".join([r"{\allowdisplaybreaks\footnotesize\begin{align*}", *lines[1:-1], r"\end{align*}}"])
-    return rf"\[\cwfit{{\linewidth}}{{\(\displaystyle {tex}\)}}\]"
+    return shrunk(tex)

@@ -26,6 +26,7 @@ class Plot(NamedTuple):
     intervals: Sequence[Interval]
     span: tuple[float, float] | None = None
     reference: float | None = None
+    captions: Sequence[str] = ()  # each interval's numbers in print, where they are not to be rounded afresh
 
 
 Block = str | Table | Plot  # a string is a paragraph

@@ -7,6 +7,7 @@ import re
 from causalwidgets.report.blocks import Block, Report, Table
 from causalwidgets.report.plot import caption
 from causalwidgets.report.printing import signs
+from causalwidgets.report.repeats import tabulated
 
 _GREEK = (
     "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho σsigma τtau"
@@ -43,7 +44,7 @@ def latex_text(text: str) -> str:
 
 def report_latex(report: Report) -> str:
     head = rf"\textbf{{{_prose(report.heading)}}} {_prose(report.lead)}"
-    return "\n\n".join([head, *map(_block, report.blocks)])
+    return "\n\n".join([head, *map(_block, tabulated(report.blocks))])
 
 
 def _prose(text: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -64,11 +65,15 @@ def caption(interval: Interval) -> str:
     return low if low == high and point in ([], [low]) else " ".join([*point, f"[{low}, {high}]"])
 
 
+def captions(plot: Plot) -> Sequence[str]:
+    return plot.captions or [caption(each) for each in plot.intervals]
+
+
 def picture(plot: Plot) -> tuple[str, int]:
     """A self-contained SVG document and its width. It is ink on white, which is legible on a page of any colour."""
-    scale, captions = axis(plot), [caption(each) for each in plot.intervals]
+    scale, texts = axis(plot), captions(plot)
     left = 28 + _CHARACTER * max((len(each.label) for each in plot.intervals), default=0)
-    width = left + _TRACK + 32 + _CHARACTER * max(map(len, captions), default=0)
+    width = left + _TRACK + 32 + _CHARACTER * max(map(len, texts), default=0)
     title = "" if all(each.label == plot.title for each in plot.intervals) else plot.title
     width = max(width, 24 + _CHARACTER * len(title))
     top = 32 if title else 8
@@ -84,7 +89,7 @@ def picture(plot: Plot) -> tuple[str, int]:
     if plot.reference is not None:
         line = f"M{x(scale.place(plot.reference))} {top}V{base}"
         parts.append(f'<path d="{line}" stroke="{_QUIET}" stroke-dasharray="3 3"/>')
-    for row, (each, text) in enumerate(zip(plot.intervals, captions, strict=True)):
+    for row, (each, text) in enumerate(zip(plot.intervals, texts, strict=True)):
         y = top + _ROW * row + _ROW // 2
         low, high, *point = (x(scale.place(value)) for value in finite(each, scale))
         parts += [_label(left - 16, y + 4, each.label, "end"), _label(left + _TRACK + 20, y + 4, text, "start")]

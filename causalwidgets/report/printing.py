@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from html import escape
 
 from causalwidgets.report.blocks import Block, Report, Table
-from causalwidgets.report.plot import caption, picture
+from causalwidgets.report.plot import captions, picture
+from causalwidgets.report.repeats import plotted
 
 _DELIMITER = re.compile(r"[$\\]")
 _SIGNS = {"<->": "↔", "->": "→", "<-": "←", "-": "−"}
@@ -46,7 +47,7 @@ def report_text(report: Report) -> str:
 
 def report_html(report: Report) -> str:
     head = f"<p><strong>{_text(report.heading)}</strong> {_text(report.lead)}</p>"
-    return f'<div class="tex2jax_ignore mathjax_ignore">{head}{"".join(map(_block, report.blocks))}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{head}{"".join(map(_block, plotted(report.blocks)))}</div>'
 
 
 def _block(block: Block) -> str:
@@ -58,8 +59,10 @@ def _block(block: Block) -> str:
             f'<table style="display:inline-table;vertical-align:top;margin:0 1.5em 1em 0">{title}<thead>'
             f"{_row('th', block.header)}</thead><tbody>{''.join(_row('td', row) for row in block.rows)}</tbody></table>"
         )
-    document, width = picture(block)
-    return image(document, width, "; ".join(f"{each.label} {caption(each)}" for each in block.intervals))
+    texts = list(map(signs, captions(block)))
+    document, width = picture(block._replace(captions=texts))
+    rows = zip(block.intervals, texts, strict=True)
+    return image(document, width, "; ".join(f"{each.label} {text}" for each, text in rows))
 
 
 def image(svg: str, width: int, description: str) -> str:

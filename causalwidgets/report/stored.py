@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from causalwidgets.report.blocks import Block, Interval, Plot, Report, Table
-from causalwidgets.report.plot import axis, caption, finite
+from causalwidgets.report.plot import axis, captions, finite
 
 Data = dict[str, Any]
 
@@ -29,10 +29,10 @@ def _data(block: Block) -> str | Data:
         {
             "label": each.label,
             "values": [repr(float(value)) for value in each[1:] if value is not None],
-            "caption": caption(each),
+            "caption": caption,
             "at": [scale.place(value) for value in finite(each, scale)],
         }
-        for each in block.intervals
+        for each, caption in zip(block.intervals, captions(block), strict=True)
     ]
     return {
         "title": block.title,

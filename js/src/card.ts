@@ -57,7 +57,7 @@ class View implements Card {
     private readonly host?: Host,
   ) {
     this.figure = new Figure(data.graph, data.answer?.ancestries, links(data));
-    if (data.cell && host?.cell) {
+    if (data.cell && !data.cell.derived && host?.cell) {
       this.session = new Session(data, data.cell, host, host.cell, this.figure.pane);
       new Editor(this.session, host.cell, this.figure, {
         redraw: (...change) => keepInPlace(this.figure.pane, () => this.redraw(...change)),
@@ -65,7 +65,7 @@ class View implements Card {
         findings: () => this.channel?.findings ?? {},
       });
     } else if (host?.cell) {
-      this.figure.element.querySelector('.cw-controls')?.prepend(readOnly());
+      this.figure.element.querySelector('.cw-controls')?.prepend(readOnly(Boolean(data.cell)));
     }
     this.card = element.appendChild(this.fill(data.answer?.opening));
   }
@@ -167,7 +167,9 @@ function links({ answer }: ViewData): Marks['links'] {
   return answer?.steps.flatMap(step => (step.ancestry === undefined && step.links) || []);
 }
 
-function readOnly(): HTMLElement {
-  const title = 'A graph can be edited under the %%identify or %%graph cell in which it is typed.';
-  return setAttributes(html('span', 'cw-read-only', 'Read-only: from Python'), { title });
+function readOnly(derived: boolean): HTMLElement {
+  const [reason, title] = derived
+    ? ['a projection', 'This drawing has edges that are not in the cell. Edit the cell’s text, or another of its outputs.']
+    : ['from Python', 'A graph can be edited under the %%identify or %%graph cell in which it is typed.'];
+  return setAttributes(html('span', 'cw-read-only', `Read-only: ${reason}`), { title });
 }

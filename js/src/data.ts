@@ -121,7 +121,7 @@ function schema({ graph, answer: lists }: v.InferOutput<typeof outline>) {
     graph: drawing,
     answer: v.optional(answer),
     problem: v.optional(v.string()), // only the kernel reads it
-    cell: v.optional(v.object({ source: v.string(), output: count })),
+    cell: v.optional(v.object({ source: v.string(), output: count, derived: flag })),
     findings: v.optional(v.record(v.string(), finding(graph.nodes.length))),
   });
 }

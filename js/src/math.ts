@@ -66,7 +66,21 @@ function later(element: HTMLElement, lines: number, typeset: () => void): void {
   watcher.observe(element);
 }
 
-/** A displayed equation, which scrolls where it does not fit. */
+/** Measures a typeset equation once, in ems. From that the style sheet shrinks it to suit any width. */
+function measure(element: HTMLElement, content: HTMLElement): void {
+  const watcher = new ResizeObserver(([entry]) => {
+    if (!entry?.contentRect.width) return;
+    watcher.disconnect();
+    void document.fonts.ready.then(() => {
+      const parts = [...content.querySelectorAll<HTMLElement>('.katex-html > *')];
+      const width = parts.reduce((sum, part) => sum + part.offsetWidth, 0);
+      if (width) content.style.setProperty('--cw-ems', String(width / parseFloat(getComputedStyle(content).fontSize)));
+    });
+  });
+  watcher.observe(element);
+}
+
+/** A displayed equation. Where it does not fit it shrinks, and past a legible size it scrolls. */
 export function equation(tex: string): HTMLElement {
   const element = html('div', 'cw-equation');
   element.tabIndex = 0;
@@ -74,7 +88,12 @@ export function equation(tex: string): HTMLElement {
   element.addEventListener('keydown', event => {
     if (event.key.startsWith('Arrow') && event.target === element) event.stopPropagation();
   });
-  const typeset = () => element.replaceChildren(math(tex, true));
+  const typeset = () => {
+    const content = math(tex, true);
+    content.classList.add('cw-fitted');
+    element.replaceChildren(content);
+    measure(element, content);
+  };
   const length = untaggedLength(tex);
   if (length <= AFTER_THE_PICTURE) typeset();
   else if (length <= TYPESET_AT_ONCE) later(element, tex.split('\n').length, typeset);

@@ -28,6 +28,8 @@ def test_the_menu_copies_and_downloads_and_says_when_there_is_no_kernel(lab, tmp
         opener.click()
         assert downloaded(page, card, "Drawing, SVG") == ("diagram.svg", result.export("svg", 0).encode())
         assert downloaded(page, card, "Drawing, PNG") == ("diagram.png", result.export("png", 0))
+        for title, name in (("dagitty", "dagitty"), ("DOT", "dot"), ("GML", "gml")):
+            assert downloaded(page, card, f"Graph, {title}")[1].decode() == result.export(name)
         card.element.get_by_role("menuitem", name="Copy: Drawing, PNG").click()
         expect(notice).to_have_text("Copied.", timeout=SECONDS * 1000)
         page.keyboard.press("Escape")
@@ -41,7 +43,7 @@ def test_the_menu_copies_and_downloads_and_says_when_there_is_no_kernel(lab, tmp
 
         alone.element.locator(".cw-export-opener").click()
         expect(opener).to_have_attribute("aria-expanded", "false")
-        expect(alone.element.get_by_role("menuitem")).to_have_count(10)
+        expect(alone.element.get_by_role("menuitem")).to_have_count(16)
         (tmp_path / "graph.json").write_bytes(downloaded(page, alone, "Data, JSON")[1])
         assert cw.load(tmp_path / "graph.json").directed == (("<img src=x>", "__proto__"),)
         assert notebook.errors == []

@@ -163,3 +163,46 @@ def test_a_fault_in_the_data_stops_the_run_and_keeps_the_derivation(shell):
     assert captured.outputs[0].data[MIME]["answer"]["steps"]
     run(shell, f"{magic} --missing drop\nX -> Y\nATE(X -> Y)")
     assert shell.user_ns["r"].findings["estimate"].cautions
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("%%identify\ndag { Z [adjusted] Z -> X -> Y }\nP(Y | do(X))", "adjusted for"),
+        ("%%graph\ndag { Z [adjusted] Z -> X -> Y }", "adjusted for"),
+        ('%%graph\ndigraph { "<b>" [style=dashed]; "<b>" -> Y }', "<b>"),
+    ],
+)
+def test_what_a_reader_leaves_out_is_a_note_above_the_card_at_every_run(shell, source, words):
+    for _ in range(2):
+        note, card = run(shell, source)
+        assert words in note["text/plain"]
+        assert "<b>" not in note["text/html"]
+        assert MIME in card
+
+
+def test_the_reason_for_no_estimate_is_shown_once(shell):
+    magic = counts(shell)
+    shell.user_ns["df"].loc[0, "Y"] = None
+    with capture_output() as captured:
+        shell.run_cell(f"{magic}\nX -> Y\nATE(X -> Y)")
+    assert "--missing drop" in captured.outputs[0].data["text/plain"]
+    assert "no estimate" in captured.stdout
+    assert "--missing drop" not in captured.stdout
+
+
+def test_each_viewer_gets_an_estimate_as_a_plot_or_a_table_and_rounded_alike(shell):
+    (output,) = run(shell, f"{counts(shell)}\nZ -> {{X Y}}; X -> Y\nATE(X -> Y)")
+    low, high = shell.user_ns["r"].findings["estimate"].interval
+    plot, *rest = output[MIME]["findings"]["estimate"]["signed"]["blocks"]
+    assert plot["intervals"][0]["caption"] == f"0.300 [{low:.3f}, {high:.3f}]"
+    assert all(isinstance(block, str) for block in rest)
+    assert "<th>estimate</th>" not in output["text/html"]
+    assert shell.user_ns["r"].export("appendix").count(r"\begin{longtable}") == 1
+
+
+def test_a_projection_follows_its_cell_and_is_not_edited_itself(shell):
+    effect, projection = run(shell, "%%identify\nX <- U -> Y; latent U\nP(Y | do(X))\nprojection()")
+    assert "derived" not in effect[MIME]["cell"]
+    assert projection[MIME]["cell"]["derived"]

@@ -6,17 +6,16 @@ import re
 from collections.abc import Iterator, Mapping
 
 from causalwidgets.derivation.rules import RULES, bibtex
-from causalwidgets.derivation.step import Phrase, SetName, Step
+from causalwidgets.derivation.step import Step
 from causalwidgets.derivation.words import listed
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.latex import Latex
 from causalwidgets.expr.nodes import Node, Prob
-from causalwidgets.expr.typeset import name_latex
 from causalwidgets.identify.answer import Answer
-from causalwidgets.render.abridge import equation_latex, phrase_latex
+from causalwidgets.render.abridge import equation_latex
 from causalwidgets.render.exports import tikz
-from causalwidgets.render.exports.tex import MACROS, portable, prose
+from causalwidgets.render.exports.tex import MACROS, portable, prose, sentence, shrunk
 from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.render.obstacle import explain
@@ -24,6 +23,7 @@ from causalwidgets.render.picture.scene import paint
 from causalwidgets.report.blocks import Plot, Report, Table
 from causalwidgets.report.latex import report_latex
 from causalwidgets.report.plot import caption
+from causalwidgets.report.repeats import tabulated
 
 MAX_STEPS = 2000
 _ROWS = 12  # printed lines of an equation, between the places where a page may break
@@ -100,16 +100,10 @@ def _figure(figure: Figure) -> str:
 def _step(step: Step) -> str:
     rule = RULES[step.rule]
     cite = f"~\\cite{f'[{rule.place}]' * bool(rule.place)}{{{rule.source}}}" * bool(rule.source)
-    lines = [f"\\item \\textbf{{{prose(rule.title)}}}{cite}. {''.join(map(_phrase, step.sentence))}"]
+    lines = [f"\\item \\textbf{{{prose(rule.title)}}}{cite}. {portable(sentence(step))}"]
     if step.left is not None:
         lines.append(_display(step.left, step.via, step.right))
     return "\n".join(lines)
-
-
-def _phrase(phrase: Phrase) -> str:
-    if isinstance(phrase, str):
-        return prose(phrase)
-    return f"${portable(name_latex(phrase.label) if isinstance(phrase, SetName) else phrase_latex(phrase))}$"
 
 
 class _Paper(Latex):
@@ -155,11 +149,11 @@ def _display(*sides: Formula | None) -> str:
     if rows[1:]:
         blocks = [f"\\begin{{aligned}}\n{block}\n\\end{{aligned}}" for block in blocks]
     note = "" if whole else "\nDots stand for parts that are too long to print."
-    return "\n".join(f"\\[ \\cwfit{{\\linewidth}}{{$\\displaystyle {block}$}} \\]" for block in blocks) + note
+    return "\n".join(map(shrunk, blocks)) + note
 
 
 def _report(title: str, report: Report) -> str:
-    blocks = [_table(block) if isinstance(block, Plot) else block for block in report.blocks]
+    blocks = [_table(block) if isinstance(block, Plot) else block for block in tabulated(report.blocks)]
     body = portable(report_latex(report._replace(blocks=blocks)))
     return f"\\subsection*{{{prose(title or 'Finding')}}}\n{{\\parindent=0pt \\parskip=4pt\n{body}\\par}}"
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from causalwidgets.derivation.step import Phrase, SetName, Step
+from causalwidgets.expr.typeset import name_latex
+from causalwidgets.render.abridge import phrase_latex
 from causalwidgets.report.latex import latex_text
 
 # \cwfit shrinks what is too wide. \cwchar is a character that pdflatex lacks: it prints the code point instead.
@@ -30,6 +33,21 @@ def prose(text: str) -> str:
     \textbackslash{}input\{x\} is 50\% \(\beta\)
     """
     return portable(latex_text(text))
+
+
+def sentence(step: Step) -> str:
+    return "".join(map(_phrase, step.sentence))
+
+
+def _phrase(phrase: Phrase) -> str:
+    if isinstance(phrase, str):
+        return latex_text(phrase)
+    return rf"\({name_latex(phrase.label) if isinstance(phrase, SetName) else phrase_latex(phrase)}\)"
+
+
+def shrunk(tex: str) -> str:
+    """A displayed equation, no wider than the line."""
+    return rf"\[\cwfit{{\linewidth}}{{\(\displaystyle {tex}\)}}\]"
 
 
 def portable(tex: str) -> str:

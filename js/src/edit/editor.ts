@@ -14,6 +14,8 @@ import { bindPointer } from './pointer';
 import { Cycle, type Edit, type Position, type Role, type Session, TypedSince } from './session';
 import { Toolbar } from './toolbar';
 
+const PATIENCE = 400; // milliseconds
+
 /** What the editor needs of the card around it. */
 export interface Surroundings {
   /** Shows new data, in which the figure's nodes come `from` these places. */
@@ -28,6 +30,8 @@ export class Editor {
   connecting?: { bidirected: boolean; from?: string };
   /** Why the last edit was not made. */
   fault?: { message: string; cycle?: string[]; run?: () => void };
+  /** Whether an edit has waited long enough for the reader to wonder. */
+  working = false;
   private hovered?: Item;
   private pointer?: Point;
   private readonly toolbar = new Toolbar(this);
@@ -35,6 +39,7 @@ export class Editor {
   private readonly dragged = new Map<string, Point>(); // places that the cell does not have yet
   private queue = Promise.resolve();
   private waiting = 0;
+  private slow?: number; // the timer that will say so
   private gesture?: Promise<void>;
 
   constructor(
@@ -214,13 +219,22 @@ export class Editor {
   /** Edits are made one at a time, each on the text that the last one left. */
   private enqueue(work: () => Promise<void>, edit?: Edit): void {
     this.fault = undefined;
-    this.waiting++;
+    if (!this.waiting++) {
+      this.slow = window.setTimeout(() => {
+        this.working = true;
+        this.refresh();
+      }, PATIENCE);
+    }
     this.refresh();
     this.queue = this.queue
       .then(work)
       .catch((error: unknown) => this.fail(error, edit))
       .finally(() => {
-        if (!--this.waiting && !glow(this.drawing, this.selected, '').length) this.selected = undefined;
+        if (!--this.waiting) {
+          clearTimeout(this.slow);
+          this.working = false;
+          if (!glow(this.drawing, this.selected, '').length) this.selected = undefined;
+        }
         this.refresh();
       });
   }
@@ -244,6 +258,7 @@ export class Editor {
 
   private refresh(): void {
     this.figure.element.ariaBusy = String(this.waiting > 0);
+    this.figure.element.classList.toggle('cw-working', this.working);
     this.figure.element.classList.toggle('cw-connecting', Boolean(this.connecting));
     this.blank.hidden = this.drawing.nodes.length > 0;
     this.toolbar.refresh();

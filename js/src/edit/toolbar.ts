@@ -86,6 +86,7 @@ export class Toolbar {
       const choice = typeof selected === 'string' && selected !== from ? ` (${selected})` : '';
       return `${from === undefined ? first : second} Click it, or use ←\u00a0→ and Enter${choice}. Esc cancels.`;
     }
+    if (this.editor.working) return 'Working out the new answer…';
     if (typeof selected === 'string') {
       return `${selected}: drag a handle to draw an edge. ←\u00a0→ other variables, ↑\u00a0↓ its edges, Shift+arrows move it.`;
     }

@@ -22,6 +22,9 @@ const FORMATS: readonly Format[] = [
   { id: 'png', title: 'Drawing, PNG', of: 'picture' },
   { id: 'html', title: 'Interactive page, HTML', of: 'page' },
   { id: 'json', title: 'Data, JSON', of: 'data' },
+  { id: 'dagitty', title: 'Graph, dagitty', of: 'data' },
+  { id: 'dot', title: 'Graph, DOT', of: 'data' },
+  { id: 'gml', title: 'Graph, GML', of: 'data' },
 ];
 
 /** `step` gives the place of the chosen step among the answer's steps, if one is chosen. */

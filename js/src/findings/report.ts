@@ -14,7 +14,7 @@ export function report({ heading, lead, blocks }: Report): HTMLElement {
       tables.append(table(block));
     } else {
       tables = undefined;
-      element.append(typeof block === 'string' ? html('p', '', block) : plot(block));
+      element.append(typeof block === 'string' ? html('p', block.startsWith('Caution:') ? 'cw-caution' : '', block) : plot(block));
     }
   }
   return element;
@@ -60,7 +60,7 @@ function plot({ title, intervals, ticks, reference }: Plot): HTMLElement {
     if (reference) track.append(placed('cw-reference', reference[1]));
     track.append(placed('cw-interval', low, high));
     if (point !== undefined || low === high) track.append(placed('cw-point', point ?? low));
-    grid.append(html('span', 'cw-plot-label', label), track, html('span', 'cw-plot-value', caption));
+    grid.append(html('span', 'cw-plot-label', label.replaceAll(' = ', '\u00a0=\u00a0')), track, html('span', 'cw-plot-value', caption));
   }
   const axis = html('div', 'cw-axis', ...ticks.map(tick => placed('', tick.at, tick.at, tick.label)));
   grid.append(setAttributes(axis, { 'aria-hidden': 'true' }));

@@ -10,6 +10,7 @@ import { Viewport } from './viewport';
 
 const WIDE = { width: 850, aspect: 1.8 }; // past both, a drawing goes above the steps and takes the card's width
 const WIDE_ANCESTRY = 700; // its subscripts are small, so it does that sooner
+const FEW = 25; // nodes that are taken in at a glance, so that one out of sight would be missed
 
 export class Figure {
   readonly element: HTMLElement;
@@ -41,6 +42,7 @@ export class Figure {
     this.viewport = new Viewport(
       pane,
       () => this.room(this.scene.drawing),
+      () => this.showsGraph && this.graph.nodes.length <= FEW,
       ({ x, y, k }) => {
         setAttributes(this.shapes, { transform: `translate(${x} ${y}) scale(${k})` });
         this.overlay.style.transform = `translate(${x}px, ${y}px) scale(${k})`;

@@ -9,6 +9,7 @@ import { askedPart } from './opening';
 
 const LARGEST_FIT = 1.15;
 const LEGIBLE = 0.68; // the scale below which names are hard to read
+const DECIPHERABLE = 0.5; // and below which they cannot be read
 const CLOSE_UP = 0.85;
 const ZOOM_STEP = 1.3;
 
@@ -26,6 +27,8 @@ export class Viewport {
   constructor(
     private readonly pane: HTMLElement,
     private readonly content: () => Box,
+    /** Whether to see all of the drawing matters more than the size of its names. */
+    private readonly wantedWhole: () => boolean,
     onTransform: (transform: ZoomTransform) => void,
   ) {
     this.behaviour
@@ -92,7 +95,8 @@ export class Viewport {
     };
     const content = this.content();
     const whole = fitted(content, LARGEST_FIT);
-    const part = whole.k < LEGIBLE ? (this.subject ?? askedPart(this.pane, content, LEGIBLE)) : undefined;
+    const tooSmall = whole.k < (this.wantedWhole() ? DECIPHERABLE : LEGIBLE);
+    const part = tooSmall ? (this.subject ?? askedPart(this.pane, content, LEGIBLE)) : undefined;
     const closer = part && fitted(part, CLOSE_UP);
     const target = closer && closer.k > whole.k && !this.whole ? closer : whole;
     this.scope.hidden = !closer || closer.k <= whole.k;
