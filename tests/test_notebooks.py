@@ -31,6 +31,7 @@ from nbclient import NotebookClient
 
 TUTORIALS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 SOLUTION = re.compile(r"<details>.*?```python\n(.*?)\n```.*?</details>", re.DOTALL)
+WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 each_tutorial = pytest.mark.parametrize("path", TUTORIALS, ids=lambda path: path.stem)
 
 
@@ -72,8 +73,12 @@ def test_a_tutorial_is_stored_clean_and_runs_with_its_solutions(path, kernel, tm
 
     NotebookClient(notebook, timeout=120, kernel_name=kernel, resources={"metadata": {"path": tmp_path}}).execute()
 
+    widgets = notebook.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
+    for holder in [*notebook.cells, *(widget["state"] for widget in widgets.values())]:  # a slider keeps its own output
+        for output in holder.get("outputs", []):
+            assert output["output_type"] != "error", output
+            assert output.get("name") != "stderr", output
     for cell in notebook.cells:
-        assert not any(output.output_type == "error" or output.get("name") == "stderr" for output in cell.outputs)
         if cell.source.startswith(("%%identify", "%%graph", "%identify")):
             assert cell.outputs
             assert all("application/vnd.causalwidgets+json" in output.data for output in cell.outputs)

@@ -1,4 +1,4 @@
-"""The first tutorial, run in JupyterLab as a newcomer would."""
+"""The first tutorials, run in JupyterLab as a newcomer would."""
 
 import pytest
 from lab import TUTORIAL
@@ -48,3 +48,37 @@ def test_nothing_is_fetched_from_elsewhere(notebook):
     assert any("/extensions/causalwidgets/" in url and ".woff2" in url for url in notebook.requests)
     assert notebook.outside_requests() == []
     assert notebook.errors == []
+
+
+def test_the_suggested_edit_loses_the_formula_and_can_be_undone(notebook):
+    card = notebook.card(FRONT_DOOR)
+    verdict = card.element.locator(".cw-verdict")
+    card.pane.hover()
+    card.press("Hidden cause")
+    card.node("Smoking").first.click()
+    card.node("Tar").first.click()
+    expect(verdict).to_have_text("not identifiable", timeout=30_000)
+    notebook.page.keyboard.press("Control+z")
+    expect(verdict).to_have_text("identifiable", timeout=30_000)
+
+
+def test_a_solution_is_folded_until_it_is_asked_for(notebook):
+    solution = notebook.page.locator(".jp-RenderedMarkdown details")
+    expect(solution.locator("pre")).to_be_hidden()
+    solution.locator("summary").click()
+    expect(solution.locator("pre")).to_contain_text("sum_past")
+    expect(solution.locator("pre")).to_be_visible()
+
+
+def test_the_slider_walks_through_the_napkin_and_an_arrow_spoils_it(lab):
+    with lab.open(next(TUTORIAL.parent.glob("02-*.ipynb"))) as notebook:
+        notebook.run_all()
+        card = notebook.card("statin.widget()")
+        notebook.page.locator(".widget-slider .noUi-handle").press("End")
+        expect(card.chosen).to_contain_text("Putting the factors together", timeout=30_000)
+        card.pane.hover()
+        card.press("Arrow")
+        card.node("W").first.click()
+        card.node("Y").first.click()
+        expect(card.element.locator(".cw-verdict")).to_have_text("not identifiable", timeout=30_000)
+        assert notebook.errors == []
