@@ -225,3 +225,17 @@ def test_a_cycle_is_refused_with_its_nodes():
 
 def test_a_graph_from_python_is_not_edited():
     assert "where it is defined" in ask("%%identify --graph g\nP(Y)", node("add", "Z"), {})["error"]
+
+
+def test_a_direct_effect_takes_another_outcome_and_no_treatment():
+    text = "X -> M -> Y\nDirectEffect(Y)"
+    assert apply_edit(text, role("M", "outcome")) == "X -> M -> Y\nDirectEffect(M)"
+    with pytest.raises(cw.CausalError, match="takes the outcome alone"):
+        apply_edit(text, role("X", "treatment"))
+
+
+@pytest.mark.parametrize("query", ["P(Y, | do(X))", "ATE(A -> B)"])
+def test_a_faulty_query_is_not_rewritten(query):
+    with pytest.raises(cw.CausalError) as caught:
+        apply_edit(f"X -> Y\n{query}", role("X", "outcome"))
+    assert caught.value.span is not None

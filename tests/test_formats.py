@@ -11,7 +11,7 @@ import pytest
 
 from causalwidgets.errors import CausalError
 from causalwidgets.formats.reading import parse, read, split
-from causalwidgets.syntax.cell import read_cell
+from causalwidgets.syntax.cell import read_cell, read_diagram
 
 EDGES = {("Z", "X"), ("Z", "Y"), ("X", "Y")}
 PRINTED = """
@@ -73,8 +73,10 @@ SAMPLES = [
     *(table.replace(",", "\t") for table in TABLES),
     "sep=;\nfrom;to\nZ;X\nZ;Y\nX;Y",
 ]
+HEADERLESS = ["Z,X\nZ,Y\nX,Y", "0,Z,X\n1,Z,Y\n2,X,Y", "# Y,Z\nZ,X\nZ,Y\nX,Y"]
+HEADERLESS += [table.replace(",", ";") for table in HEADERLESS]
 PASTES = [
-    *SAMPLES,
+    *(text for text in SAMPLES if not text.startswith("Z\t->")),  # that one is in the cell's own language
     'digraph {\n Z -> X [label="}"]\n Z -> Y; X -> Y\n}',
     'graph [ directed 1 node [ id "X" ] node [ id "Y" ] node [ id "Z" ]\n'
     'edge [ source "Z" target "X" ] edge [ source "Z" target "Y" ] edge [ source "X" target "Y" ] ]',
@@ -104,7 +106,54 @@ def test_a_paste_keeps_the_statements_around_it_on_their_lines(text):
     assert (whole.diagram.latent, len(whole.queries)) == (("Z",), 2)
 
 
-@pytest.mark.parametrize("text", [text for text in PASTES if "Graph Nodes" not in text and "<NODES>" not in text])
+@pytest.mark.parametrize("table", HEADERLESS)
+@pytest.mark.parametrize("statement", ["X <-> Y", "Z [latent]"])
+def test_lines_that_could_be_edges_or_lists_of_variables_are_refused(table, statement):
+    for reader in (parse, split):
+        with pytest.raises(CausalError, match="Head a table with from,to"):
+            reader(f"{table}\n{statement}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Z,X\nX\t<->\tZ",
+        "Z➔W;\nZ;W;",
+        "X\t–>\tM\nX\t<->\tZ",
+        "Z,\nZ,\nM[u],",
+        '"[Ca]" -> Y',
+        'Y <- "[Ca]"',
+        "source, target\nA, B\nsource -> target",
+        'graph [pos="1,2"]',
+    ],
+)
+def test_what_the_cell_parser_reads_is_no_other_format(text):
+    assert split(text) is None
+    assert parts(parse(text)) == parts(read_diagram(text))
+
+
+def test_a_string_is_read_as_a_cell_is():
+    assert parts(parse("from,to\nU,X\nU,Y\nlatent U\nX ↔ Y")) == (
+        set("UXY"),
+        {("U", "X"), ("U", "Y")},
+        {("X", "Y")},
+        {"U"},
+    )
+    assert parse("from,to\nlatent class,X\nX,Y").nodes == ("latent class", "X", "Y")
+    assert parse('dag <- "[A][B|A]"').directed == (("A", "B"),)
+
+
+@pytest.mark.parametrize("kind", ["pdag", "mag", "dag"])
+def test_an_undirected_edge_in_a_dagitty_model_is_called_so(kind):
+    with pytest.raises(CausalError, match="This edge is undirected") as caught:
+        parse(f"{kind} {{ X -> M M -- Y }}")
+    assert "Fusion" not in str(caught.value)
+    assert (f"change {kind} to dag" in str(caught.value)) == (kind != "dag")
+
+
+@pytest.mark.parametrize(
+    "text", [text for text in PASTES if "Graph Nodes" not in text and "<NODES>" not in text and text not in HEADERLESS]
+)
 def test_edges_can_follow_a_paste(text):
     diagram, rest = split(f"{text}\nX <-> Y\nP(Y | do(X))")
     assert parts(read_cell(rest, diagram).diagram) == (set("XYZ"), EDGES, {("X", "Y")}, set())

@@ -6,8 +6,7 @@ import math
 from itertools import islice
 
 from causalwidgets.errors import LINE_BREAK, CausalError, CycleError, Span
-from causalwidgets.graph.diagram import MAX_NODES, Diagram, Edge
-from causalwidgets.syntax.draft import MAX_EDGES
+from causalwidgets.graph.diagram import MAX_EDGES, MAX_NODES, Diagram, Edge
 from causalwidgets.syntax.names import shown
 from causalwidgets.syntax.tokens import ARROWS, MAX_NAME, clip
 

@@ -12,7 +12,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from causalwidgets.errors import CausalError, Span
-from causalwidgets.syntax.draft import MAX_EDGES
+from causalwidgets.graph.diagram import MAX_EDGES
 from causalwidgets.syntax.tokens import clip
 
 MAX_DEPTH = 50

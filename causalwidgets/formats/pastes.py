@@ -52,6 +52,11 @@ def _begins_statement(line: str) -> bool:
     return end is not None and tokens.items[end] in ("", ";")
 
 
+def could_be_row(line: str) -> bool:
+    """Whether a declaration could also be a row of a table, as `latent class,X` could."""
+    return bool(_DECLARATION.match(line) and _ROW.match(line))
+
+
 def before_edges(graph: str) -> str:
     """The text up to the first line that starts with an edge."""
     lines = graph.split("\n")
@@ -70,7 +75,7 @@ def divide(text: str, graph: str, rest: str, kind: str) -> tuple[str, str]:
         kept = graph.split("\n")
         for at, line in enumerate(lines):
             beside = any(map(str.strip, kept[max(at - 1, 0) : at + 2]))
-            if kind == "csv" and beside and _DECLARATION.match(line) and _ROW.match(line):
+            if kind == "csv" and beside and could_be_row(line):
                 advice = "Put a blank line between the table and a statement, or put a name in quotes."
                 raise CausalError(f"This could be a row or a statement. {advice}", line_span(text, at + 1))
         kept += [""] * (len(lines) - len(kept))

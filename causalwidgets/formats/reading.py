@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from causalwidgets.errors import CausalError
-from causalwidgets.formats import pastes, spreadsheets
+from causalwidgets.formats import pastes, spreadsheets, typed
 from causalwidgets.formats.lines import lines_of
 from causalwidgets.graph.diagram import Diagram
+from causalwidgets.syntax.cell import read_diagram
 from causalwidgets.syntax.tokens import MAX_CHARACTERS, clip
 
 # Each format's module, in the order in which they are tried.
@@ -26,12 +27,6 @@ FORMATS = {
     "dagitty-old": "dagitty_old",
     "csv": "spreadsheets",
 }
-# How nearly every cell starts: with a dagitty model or an edge, perhaps after comments and queries.
-_OWN = re.compile(
-    r"""(?:[ \t]*(?:\#.*|[PE][(\[].*|latent\ .*)?\n)*[ \t]*
-    (?: dag\s*\{ | (?:[\w.]+|"[^"\n]*"|\{[\w ,]*\})[ ]*(?:->|<->|<-(?!\s*(?:["']\[|[\w:]+\s*\())) )""",
-    re.VERBOSE,
-)
 _FENCE = re.compile(r"\s*```\w*\s*")
 
 
@@ -64,9 +59,13 @@ def parse(text: str, format: str | None = None) -> Diagram:  # noqa: A002
     """
     if format is not None and not (isinstance(format, str) and format.lower() in FORMATS):
         raise CausalError(f"Unknown format {clip(repr(format))}. The formats are {', '.join(sorted(FORMATS))}.")
-    if format is None and len(text) <= MAX_CHARACTERS and _OWN.match(text):
+    if format is None and len(text) <= MAX_CHARACTERS and typed.starts_typed(text):
         return _reader("dagitty").read(text)
     text = _checked(text)
+    if format is None and (draft := typed.drafted(text)):
+        if pasted := typed.table_above(text, draft):
+            return read_diagram(pasted[1], spreadsheets.read(pasted[0]))
+        format = "dagitty"  # noqa: A001
     return _reader(format.lower() if format else _format(text) or "dagitty").read(text)
 
 
@@ -77,9 +76,12 @@ def split(text: str) -> tuple[Diagram, str] | None:
     >>> diagram.directed, rest
     ((('X', 'Y'),), '\\nP(Y | do(X))')
     """
-    if _OWN.match(text):
+    if typed.starts_typed(text):
         return None
     text = _checked(text)
+    if draft := typed.drafted(text):
+        pasted = typed.table_above(text, draft)
+        return pasted and (spreadsheets.read(pasted[0]), pasted[1])
     graph, rest = pastes.without_statements(text)
     kind = _format(graph) or "csv"
     if kind == "csv" and not spreadsheets.is_evident(pastes.before_edges(graph)):

@@ -14,6 +14,7 @@ from causalwidgets.variables import symbol_names
 
 Edge = tuple[str, str]
 MAX_NODES = 20_000
+MAX_EDGES = 500_000
 
 
 class Diagram:
@@ -46,6 +47,10 @@ class Diagram:
                 raise CausalError(f"A bidirected edge joins two different variables, not {a} and itself.")
             if (b, a) not in pairs:
                 pairs[a, b] = None
+            if len(pairs) > MAX_EDGES:
+                break
+        if len(self.directed) + len(pairs) > MAX_EDGES:
+            raise CausalError(f"The graph is past the limit of {MAX_EDGES:,} edges.")
         self.bidirected = tuple(pairs)
         self.latent = tuple(dict.fromkeys(latent))
         self.positions = dict(positions or {})

@@ -20,17 +20,19 @@ def project(graph: ADMG, keep: int) -> ADMG:
     below = [0] * len(parents)  # for a hidden node, the kept nodes that it reaches through hidden ones
     for node in reversed(order):
         below[node] = children[node] & keep | union(below, children[node] & hidden)
+    causes, partners = [0] * len(parents), [0] * len(parents)  # what a hidden node hands down to its children
+    near = 0
     for node in order:
-        reached = below[node]
-        causes = parents[node] & keep
-        partners = siblings[node] & keep
-        for cause in bits(causes):
-            children[cause] = children[cause] & keep | reached
-        for partner in bits(partners):
-            siblings[partner] = (siblings[partner] | reached) & keep & ~(1 << partner)
-        partners |= reached | union(below, siblings[node] & hidden)
-        for child in bits(reached):
-            parents[child] = parents[child] & keep | causes
-            siblings[child] = (siblings[child] | partners) & keep & ~(1 << child)
+        above = parents[node] & hidden
+        causes[node] = parents[node] & keep | union(causes, above)
+        shared = below[node] | siblings[node] & keep | union(below, siblings[node] & hidden)
+        partners[node] = shared | union(partners, above)
+        near |= parents[node] | children[node] | siblings[node]
         parents[node] = children[node] = siblings[node] = 0
+    for node in bits(near & keep):
+        above = parents[node] & hidden
+        parents[node] = parents[node] & keep | union(causes, above)
+        children[node] = children[node] & keep | union(below, children[node] & hidden)
+        shared = siblings[node] & keep | union(below, siblings[node] & hidden) | union(partners, above)
+        siblings[node] = shared & ~(1 << node)
     return ADMG(graph.names, graph.index, keep, parents, children, siblings)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from causalwidgets.errors import CycleError
-from causalwidgets.graph.diagram import Diagram, Edge
+from causalwidgets.graph.diagram import MAX_EDGES, Diagram, Edge
 from causalwidgets.syntax.names import nearest, shown, unknown
 from causalwidgets.syntax.tokens import Tokens
 
-MAX_EDGES = 500_000
+_MOST_COMPARED = 50_000  # pairs of names, in the search for a misspelt latent variable
 
 
 class Draft:
@@ -47,10 +47,11 @@ class Draft:
             return base
         nodes = dict.fromkeys(base.nodes) | self.nodes
         measured = [node for node in nodes if node not in latent]
-        for name, at in latent.items():
+        loose = [name for name in latent if name not in nodes]
+        for name in loose[: 1 + _MOST_COMPARED // (len(measured) or 1)]:
             # A slip here would leave a confounder looking measured.
-            if name not in nodes and nearest(name, measured, likeness=0.8):
-                raise unknown(self.tokens, at, name, measured)
+            if nearest(name, measured, likeness=0.8):
+                raise unknown(self.tokens, latent[name], name, measured)
         try:
             return Diagram(
                 (*base.directed, *self.directed),

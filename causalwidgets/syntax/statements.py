@@ -31,6 +31,7 @@ class Statements:
         self.items = tokens.items
         self.at = 0
         self.wrapped = False
+        self.kind = ""  # the wrapper's word, inside one
         self.draft = Draft(tokens)
         self.queries: list[tuple[int, int]] = []
         self.sources: list[tuple[int, int]] = []
@@ -94,9 +95,9 @@ class Statements:
             return False
         if items[opening - 1] == "\n" and items[self.tokens.closing(opening) + 1] in ARROWS:
             return False  # a node, and then a line that starts with a group
-        self.at = opening + 1
+        self.at, self.kind = opening + 1, kind
         self.block(opening)
-        self.wrapped = False
+        self.wrapped, self.kind = False, ""
         if kind != "dag":
             advice = "If its edges are causes and confounding, write dag { ... }."
             raise self.tokens.error(f"Only a dag can be read, not a {kind}. {advice}", start)
@@ -232,8 +233,12 @@ class Statements:
         if is_circle_edge(token):
             return tokens.error("A circle mark leaves this edge's direction open. Write ->, <- or <->.", at)
         if token.startswith("--") and not token.strip("-"):
-            meanings = '"--" is an undirected edge in dagitty and a bidirected one in Causal Fusion.'
             advice = "Write <-> for an unmeasured common cause, or -> or <- for a direct effect."
+            if self.kind:
+                fault = "This edge is undirected, so the graph stands for several diagrams."
+                wrapper = "" if self.kind == "dag" else f" Then change {self.kind} to dag."
+                return tokens.error(f"{fault} {advice}{wrapper}", at)
+            meanings = '"--" is an undirected edge in dagitty and a bidirected one in Causal Fusion.'
             return tokens.error(f"{meanings} Which do you mean? {advice}", at)
         if token in (")", "]", "}"):
             return tokens.error(f'This "{token}" has no opening bracket.', at)

@@ -16,6 +16,7 @@ from causalwidgets.graph.layout.shapes import Link, Pill, bounds, pill_for
 _SEARCHED = 80  # a graph of up to this many nodes is worth a search for a better drawing
 # The router's probes for each edge: ample where a graph has few enough edges to be read whole, then ever fewer.
 _PROBES, _READABLE, _LEAST_PROBES = 3000, 200, 40
+_ALL_PROBES = 2_000_000  # for a whole graph
 _SPREADS = 12
 _PART_GAP = 36
 
@@ -95,7 +96,8 @@ def lay_out_in_bands(
 
 
 def _probes(links: list[Link]) -> int:
-    return max(_LEAST_PROBES, int(_PROBES * min(1, _READABLE / (len(links) or 1)) ** 2))
+    count = len(links) or 1
+    return min(max(_LEAST_PROBES, int(_PROBES * min(1, _READABLE / count) ** 2)), _ALL_PROBES // count)
 
 
 def _components(count: int, links: list[Link], together: list[int]) -> list[tuple[list[int], list[int]]]:

@@ -8,9 +8,11 @@ from collections.abc import Iterator, Mapping
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.text import name_text
 from causalwidgets.graph.diagram import Diagram
+from causalwidgets.named.effects import DIRECT_EFFECT
 from causalwidgets.syntax.edits.outline import Change, Outline
+from causalwidgets.syntax.effects import LABELS
 from causalwidgets.syntax.names import Names, shown
-from causalwidgets.syntax.queries import EXPECTATION, PROBABILITY
+from causalwidgets.syntax.queries import EXPECTATION, PROBABILITY, parse_query
 from causalwidgets.syntax.questions import CLAUSES, begins_question
 from causalwidgets.syntax.terms import DO
 from causalwidgets.syntax.tokens import ARROWS, BRACKETS, is_name, is_quoted
@@ -64,13 +66,17 @@ class Wording:
             return None
         if begins_question(self.items, first):
             raise CausalError("This cell asks a question about the graph. Change its variables in the cell's text.")
+        parse_query(self.outline.tokens.part(first, last + 1), self.diagram)  # only a sound query can be taken apart
+        is_direct = LABELS.get(self.items[first].lower()) == DIRECT_EFFECT
+        if is_direct and role in ("treatment", "evidence"):
+            raise CausalError(f"{DIRECT_EFFECT} takes the outcome alone. Change the query in the cell's text.")
         kind = self.items[first].partition("_")[0]
         opening = first + 1 if self.items[first + 1] != "{" else self.outline.tokens.closing(first + 1) + 1
         if self.items[opening] not in BRACKETS or self.outline.tokens.closing(opening) != last:
             raise CausalError("This query has several terms. Change it in the cell's text.")
         parts = self._parts(opening, single=kind not in PROBABILITY)
         if kind not in PROBABILITY and role in ("outcome", "treatment")[: 1 if kind in EXPECTATION else 2]:
-            return self._replaced(name, role, parts, named=kind not in EXPECTATION)
+            return self._replaced(name, role, parts, named=kind not in EXPECTATION and not is_direct)
         texts = {key: [self._typed(place) for place in places] for key, places in parts.items()}
         if subscript := self.items[first].partition("_")[2]:
             texts["treatment"].insert(0, subscript)
