@@ -144,3 +144,14 @@ def test_a_run_of_the_chain_rule_is_one_step():
     graph = "Z2 -> {X Z1 Z3}; X -> Z1 -> Y; Z3 -> Y; X <-> {Z2 Z3 Y}; Z2 <-> Y"
     steps = cw.identify(graph, "P(Z1, Z2, Z3, Y | do(X))").steps
     assert [str(step.right) for step in steps if step.rule == "probability/chain-rule"] == ["P(z2, x, z3)"]
+
+
+@pytest.mark.parametrize("query", ["P(Y | X)", "E[Y | X=1]"])
+def test_what_is_observed_as_it_stands_takes_one_step(query):
+    (step,) = cw.identify("X -> Y", query).steps
+    assert "straight from the observations" in step.explanation
+
+
+def test_a_fact_is_read_before_an_if():
+    result = cw.identify("X -> Y", "P(Y[X=0]=1, X=1)")
+    assert result.answer.reading == "The probability that X is 1 and Y would be 1 if X were set to 0."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from causalwidgets.derivation.words import agree, listed
+from causalwidgets.derivation.words import agree, listed, phrases
 from causalwidgets.expr.formula import Notation
 from causalwidgets.expr.scope import Scope
 from causalwidgets.expr.text import constant_text
@@ -54,7 +54,10 @@ def _events(events: Iterable[Event]) -> str:
     def event(term: Term[Value], level: str) -> str:
         return f"{term.variable} would be {level} {_world(term)}" if term.world else f"{term.variable} is {level}"
 
-    return listed([event(term, _level(term.variable, value)) for term, value in events])
+    # An "if" would seem to cover what follows it, so facts come first, and a comma ends each "if".
+    ordered = sorted(events, key=lambda pair: bool(pair[0].world))
+    joiner = ", and " if any(term.world for term, _ in ordered[:-1]) else " and "
+    return "".join(phrases([event(term, _level(term.variable, value)) for term, value in ordered], joiner))
 
 
 def _world(term: Term[Value], depth: int = 0) -> str:

@@ -18,6 +18,7 @@ from causalwidgets.numeric.contraction import Array
 from causalwidgets.numeric.dice import named, simplest, spelt, tables
 from causalwidgets.numeric.mistakes import bad_adjustment, beyond_the_data, hidden_value
 from causalwidgets.numeric.model import Model
+from causalwidgets.numeric.repair import wrong_term
 from causalwidgets.numeric.tensors import Label, free_symbols
 from causalwidgets.report.blocks import Block, Report, Table
 from causalwidgets.report.printing import Reported
@@ -92,6 +93,7 @@ def _wrong(answer: Answer, question: Plain, typed: Typed, found: Disagreement, s
             or hidden_value(question, plain)
             or bad_adjustment(answer, plain)
             or lack
+            or wrong_term(answer, question, plain)
             or _ignored(question, plain, found)
             or _not_a_distribution(question, plain, found)
         )

@@ -54,6 +54,19 @@ def derive(
 
 
 def _write_summand(writer: Writer, summand: Summand) -> None:
+    asked = summand.solution.asked
+    if summand.node and not asked.do and asked.in_one_world and writer.alike(summand.asked, summand.node):
+        nodes = writer.scope.variables(asked.node().free)
+        sentence = " sets nothing, so it comes straight from the observations."
+        equation = summand.asked, summand.node
+        writer.add(
+            "probability/substitution",
+            Formula(summand.asked, writer.scope),
+            sentence,
+            sets={"V": nodes},
+            equation=equation,
+        )
+        return
     if summand.mean_of is None:
         write_probability(writer, summand.solution)
         return
