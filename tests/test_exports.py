@@ -57,6 +57,12 @@ def nde():
     return cw.identify("Z -> {X M Y}; X -> M -> Y; X -> Y", "NDE(X -> Y via M)")
 
 
+def long_names():
+    treatment, outcome = '"Statin use"', '"Myocardial infarction"'
+    graph = f"{{Age Diabetes Exercise}} -> {{{treatment} {outcome}}}; {treatment} -> {outcome}"
+    return cw.identify(graph, f"ATE({treatment} -> {outcome})")
+
+
 RESULTS = {
     "front door": lambda: cw.identify(FRONT_DOOR, EFFECT, method="do-calculus"),
     "napkin": lambda: cw.identify(NAPKIN, EFFECT),
@@ -65,6 +71,7 @@ RESULTS = {
     "long": long_formula,
     "findings": instrument,
     "names": odd,
+    "long names": long_names,
 }
 
 

@@ -13,6 +13,7 @@ from causalwidgets.expr.formula import Formula, Notation
 from causalwidgets.expr.nodes import ONE, Add, Branch, Counterfactual, Named, Node, Product, SlotEvent
 from causalwidgets.expr.printer import Printer
 from causalwidgets.expr.tagged import Links, Sets, Tagged, untagged_length
+from causalwidgets.render.stacking import Stacking
 from causalwidgets.variables import Term
 
 T = TypeVar("T")
@@ -54,10 +55,14 @@ def ends(items: Sequence[T], gap: T) -> list[T]:
     return [*items] if len(items) <= _ITEMS else [items[0], items[1], gap, items[-1]]
 
 
+class _Card(Tagged, Stacking):
+    """What the card typesets."""
+
+
 def _latex_printers(links: Links | None, sets: Sets | None) -> tuple[_Maker, _Maker]:
     if links is None:
-        return latex.Latex, _Latex
-    return partial(Tagged, links=links, sets=sets or {}), partial(_Tagged, links=links, sets={})
+        return Stacking, _Latex
+    return partial(_Card, links=links, sets=sets or {}), partial(_Tagged, links=links, sets={})
 
 
 def fitted_phrase(phrase: Formula | Notation, full: _Maker, short: _Maker) -> str:

@@ -30,7 +30,8 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
-_LINE = 90  # characters across a table
+_LINE = 84  # characters across a table
+_NARROWEST = 14  # and across a column whose cells are broken
 
 
 def latex_text(text: str) -> str:
@@ -59,7 +60,10 @@ def _block(block: Block) -> str:
     widths = [max(map(len, column)) + 3 for column in zip(block.header, *block.rows, strict=True)]
     columns = "l" * len(widths)
     if sum(widths) > _LINE:
-        widths = [min(width, _LINE // 2) for width in widths]
+        # The widest columns give way first, so that numbers stay whole.
+        fitting = (most for most in range(_LINE, _NARROWEST, -1) if sum(min(w, most) for w in widths) <= _LINE)
+        cap = next(fitting, _NARROWEST)
+        widths = [min(width, cap) for width in widths]
         columns = "".join(rf"p{{\dimexpr{width / sum(widths):.3f}\linewidth-2\tabcolsep}}" for width in widths)
     header = " & ".join(map(latex_text, block.header))
     rows = "".join(" & ".join(map(_prose, row)) + " \\\\\n" for row in block.rows)

@@ -31,9 +31,18 @@ def notebook(lab):
         assert opened.errors == []
 
 
-def test_a_wide_formula_shrinks_to_fit(notebook):
+def test_a_wide_formula_is_broken_to_fit(notebook):
     formula = notebook.card(1).element.locator(".cw-header .cw-equation")
-    notebook.page.wait_for_function("it => it.scrollWidth <= it.clientWidth", arg=formula.element_handle(), timeout=5000)
+    notebook.page.wait_for_function(
+        "it => it.scrollWidth <= it.clientWidth", arg=formula.element_handle(), timeout=5000
+    )
+
+
+def test_a_formula_that_cannot_be_broken_shrinks(notebook):
+    formula = notebook.card(1).element.locator(".cw-header .cw-equation")
+    formula.evaluate("it => { it.style.width = '560px' }")
+    assert formula.evaluate("it => it.scrollWidth <= it.clientWidth")
+    formula.evaluate("it => { it.style.width = '' }")
 
 
 def test_a_graph_of_few_variables_opens_whole(notebook):

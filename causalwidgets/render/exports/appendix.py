@@ -10,7 +10,6 @@ from causalwidgets.derivation.step import Step
 from causalwidgets.derivation.words import listed
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
-from causalwidgets.expr.latex import Latex
 from causalwidgets.expr.nodes import Node, Prob
 from causalwidgets.identify.answer import Answer
 from causalwidgets.render.abridge import equation_latex
@@ -20,6 +19,7 @@ from causalwidgets.render.figure import Figure
 from causalwidgets.render.findings import Finding, titled
 from causalwidgets.render.obstacle import explain
 from causalwidgets.render.picture.scene import paint
+from causalwidgets.render.stacking import Stacking, stacked
 from causalwidgets.report.blocks import Plot, Report, Table
 from causalwidgets.report.latex import report_latex
 from causalwidgets.report.plot import caption
@@ -73,7 +73,7 @@ def _body(answer: Answer, findings: Mapping[str, Finding]) -> Iterator[str]:
     yield from (f"\\noindent {prose(remark)}" for remark in (explain(answer), *answer.remarks) if remark)
     if answer.steps:
         items = "\n".join(map(_step, answer.steps))
-        yield f"\\subsection*{{Derivation}}\n\\begin{{enumerate}}\n{items}\n\\end{{enumerate}}"
+        yield f"\\subsection*{{Derivation}}\n\\begin{{enumerate}}\\raggedright\n{items}\n\\end{{enumerate}}"
     for title, report in titled(findings):
         yield _report(title, report)
 
@@ -106,11 +106,8 @@ def _step(step: Step) -> str:
     return "\n".join(lines)
 
 
-class _Paper(Latex):
-    """A page cannot scroll, so this also breaks lines inside brackets, fractions and long lists of variables."""
-
-    def _print(self, node: Node) -> str:
-        return _stacked(self._lines(self._pieces(node)), "c")
+class _Paper(Stacking):
+    """A page cannot scroll, so this also breaks long lists of variables."""
 
     def _prob(self, node: Prob) -> str:
         return self._folded(super()._prob(node))
@@ -126,12 +123,7 @@ class _Paper(Latex):
             depth += (token == "{") - (token == "}")
             if token == "," and not depth and self.width(lines[-1]) > _LIST:
                 lines.append(r"\qquad")
-        return _stacked(lines, "t")
-
-
-def _stacked(lines: list[str], anchor: str) -> str:
-    rows = r" \\ ".join(rf"\displaystyle {line}" for line in lines)
-    return rf"\begin{{array}}[{anchor}]{{@{{}}l@{{}}}}{rows}\end{{array}}" if lines[1:] else lines[0]
+        return stacked(lines, "t")
 
 
 def _display(*sides: Formula | None) -> str:
@@ -139,8 +131,6 @@ def _display(*sides: Formula | None) -> str:
     tex, whole = equation_latex(*formulas)
     if whole:
         tex = _Paper(formulas[0].scope, formulas).equation()
-    if r"\begin{array}" in tex:
-        tex = tex.replace(r"\Bigl[", r"\left[").replace(r"\Bigr]", r"\right]")
     rows = portable(tex).removeprefix("\\begin{aligned}\n").removesuffix("\n\\end{aligned}").split(" \\\\\n")
     blocks = rows[:1]
     for row in rows[1:]:

@@ -60,6 +60,9 @@ export class StepList {
     if (opening !== undefined) {
       this.open(opening);
       this.resized.observe(this.list);
+      for (const type of ['pointerdown', 'wheel', 'keydown']) {
+        this.list.addEventListener(type, () => this.resized.disconnect(), { once: true, passive: true });
+      }
     }
   }
 
@@ -113,10 +116,9 @@ export class StepList {
     return html('li', 'cw-fold', control);
   }
 
-  /** The list has no height until the card is on the page. */
+  /** The list has no height until the card is on the page. It follows each resizing until the reader takes it over. */
   private revealOpening(): void {
     if (!this.list.clientHeight) return;
-    this.resized.disconnect();
     void document.fonts.ready.then(() => {
       if (this.chosen) this.reveal(this.chosen);
     });
