@@ -12,14 +12,14 @@ from causalwidgets.syntax.names import shown
 from causalwidgets.syntax.tokens import tidy
 
 _OPENING = re.compile(
-    r"""(?:\s*\#.*\n)*\s*
+    r"""(?:\s*\#.*\n)*+\s*+
     (?: (?P<summary> (?:(?:Random/Generated\ )?Bayesian\ network.*\n\s*) model: \s*)
       | \[1\]\s+(?=")
       | (?:[\w.]+\s*(?:<-|=)\s*)? (?:(?:bnlearn::)?(?:model2network|paste0?)\s*\(\s*(?:string\s*=\s*)?)*
     ) ["']? (?=\[)""",
     re.VERBOSE,
 )
-_FAMILY = re.compile(r"""(?:\s|["']\s*,\s*["'])*\[([^\[\]|]*)(?:\|([^\[\]|]*))?\]""")
+_FAMILY = re.compile(r"""(?:\s|["']\s*,\s*["'])*+\[([^\[\]|]*)(?:\|([^\[\]|]*))?\]""")
 _CLOSING = re.compile(r"""["']?(?:\s*,\s*sep\s*=\s*(?:""|''))?(?:\s*\))*;?""")
 _SUMMARY = re.compile(r"(?:\n\s*[a-z][-\w ./()]*:.*|\n[ \t]{20}.*)*")
 _WRAP = re.compile(r"\n\s*")

@@ -9,7 +9,7 @@ from causalwidgets.graph.diagram import Diagram
 from causalwidgets.syntax.cell import read_diagram
 
 CALL = re.compile(
-    r"""\s*(?:[\w.]+\s*(?:<-|=)\s*)?(?:dagitty::)?dagitty\s*\(\s*(["'])((?:(?!\1)[^\\]|\\.)*)\1\s*\)""", re.DOTALL
+    r"""\s*(?:[\w.]+\s*(?:<-|=)\s*)?(?:dagitty::)?dagitty\s*\(\s*(["'])((?:(?!\1)[^\\]|\\.)*+)\1\s*\)""", re.DOTALL
 )
 _ADJUSTED = re.compile(r"[\[,]\s*adjusted\s*[,\]]")
 

@@ -13,7 +13,7 @@ from causalwidgets.syntax.tokens import Tokens
 _DECLARATION = re.compile(r"""\s*(?:latent\s+[\w"'{]|available[\s:=]+(?:observ|do\s*\(|P\s*\())""", re.IGNORECASE)
 _QUERY = re.compile(r"[-+(\s]*[A-Za-z][\w-]*(?:\{[^{}]*\})?\s*[(\[]")
 _EDGE = re.compile(r"""\s*(?:[\w.]+|"[^"]*"|\{[^{}]*\})[ ]*(?:<->|->|<-)[ ]*[\w"{]""")
-_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"?|//.*|#.*|/\*(?s:.*?)(?:\*/|\Z)|[\[\]{}]')
+_PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*|#.*|/\*(?s:.*?)(?:\*/|\Z)|[\[\]{}]')
 _SIGNED = re.compile(r"\s*[-+]\s*[(A-Za-z]")
 _ROW = re.compile(r"[^,;\t]*[,;\t]\S")
 

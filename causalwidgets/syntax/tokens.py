@@ -30,11 +30,11 @@ _DOUBLE_QUOTES = "“”„‟"
 _SINGLE_QUOTES = "‘’‚"
 _QUOTES = frozenset("\"'" + _DOUBLE_QUOTES + _SINGLE_QUOTES)
 
-_SPACE = rf"[^\S\n]*(?:[{_INVISIBLE}{_JOINERS}][^\S\n]*)*"
+_SPACE = rf"[^\S\n]*(?:[{_INVISIBLE}{_JOINERS}][^\S\n]*)*+"
 _LETTER = rf"[\w.%{_PRIMES}{_MARKS}{_INVISIBLE}]"
-_WORD = rf"[\w%]{_LETTER}*(?:(?:[{_HYPHENS}][{_INVISIBLE}]*|[{_JOINERS}]|\+(?<=\d[eE]\+))\w{_LETTER}*)*"
+_WORD = rf"[\w%]{_LETTER}*(?:(?:[{_HYPHENS}][{_INVISIBLE}]*|[{_JOINERS}]|\+(?<=\d[eE]\+))\w{_LETTER}*)*+"
 _QUOTED = "|".join(
-    rf"[{opening}](?:[^{closing}\\\n]|\\.{inner})*[{closing}]"
+    rf"[{opening}](?:[^{closing}\\\n]++|\\.{inner})*[{closing}]"
     for opening, closing, inner in (
         ('"', '"', ""),
         ("'", "'", ""),
