@@ -7,6 +7,7 @@ import duckdb
 import engines
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from distributed import Client, LocalCluster
@@ -98,6 +99,16 @@ def test_dask_reads_each_part_once_in_its_workers(question, files, tmp_path):
     readers = log.read_text().split()
     assert len(readers) == PARTS
     assert str(os.getpid()) not in readers
+
+
+@pytest.mark.usefixtures("cluster")
+def test_dask_counts_the_missing_values_of_an_arrow_dictionary():
+    table = pa.table({"X": pa.array(["1", None, "1", "0", "0", "1"]).dictionary_encode(), "Y": [1, 0, 0, 0, 0, 1]})
+    data = dd.from_pandas(table.to_pandas(types_mapper=pd.ArrowDtype), npartitions=2)
+    result = cw.identify("X -> Y", "ATE(X -> Y)")
+    with pytest.raises(cw.CausalError, match="missing"):
+        result.estimate(data)
+    assert result.estimate(data, missing="drop").value == pytest.approx(2 / 3)
 
 
 def test_learners_give_the_same_numbers(load):

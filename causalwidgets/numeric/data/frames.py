@@ -9,6 +9,7 @@ from os import PathLike
 from typing import Any
 
 import narwhals as nw
+import pandas as pd
 from narwhals.exceptions import DuplicateError
 
 from causalwidgets.derivation.words import listed
@@ -73,7 +74,20 @@ class Frame:
         table = table.select(nw.nth(at).alias(new) for new, at in places.items())
         if engine.is_pyarrow():  # it cannot group chunks whose categories differ
             table = nw.from_native(table.to_native().unify_dictionaries())
+        if engine.is_pandas() or engine.is_dask():
+            table = _own_categories(table)
         return table
+
+
+def _own_categories(table: Table) -> Table:
+    """Arrow's dictionaries as pandas categories. Grouping by the former, pandas 2 loses rows with missing values."""
+    native = table.to_native()
+    decoded = {
+        name: pd.ArrowDtype(stored.pyarrow_dtype.value_type)
+        for name, stored in native.dtypes.items()
+        if isinstance(stored, pd.ArrowDtype) and table.collect_schema()[name] == nw.Categorical
+    }
+    return nw.from_native(native.astype(decoded).astype(dict.fromkeys(decoded, "category"))) if decoded else table
 
 
 class Frames(Mapping[Source, Frame]):
