@@ -40,7 +40,7 @@ test: setup
 # The environment is made anew each time, since it holds a copy of the extension.
 test-lowest: $(UV) $(BUILT) $(STANDALONE)
 	$(UV) venv --quiet --clear --no-python-downloads --python 3.11 $(LOWEST)
-	$(UV) pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[dev]"
+	SKIP_JUPYTER_BUILDER=1 $(UV) pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[dev]"
 	PATH="$(CURDIR)/$(LOWEST)/bin:$$PATH" $(LOWEST)/bin/python -m pytest $(ARGS)
 
 test-spark: $(SPARK)
