@@ -125,6 +125,7 @@ def test_lines_that_could_be_edges_or_lists_of_variables_are_refused(table, stat
         'Y <- "[Ca]"',
         "source, target\nA, B\nsource -> target",
         'graph [pos="1,2"]',
+        "X  # dose, mg\nY  # weight, mg\nX -> Y",
     ],
 )
 def test_what_the_cell_parser_reads_is_no_other_format(text):
@@ -140,6 +141,7 @@ def test_a_string_is_read_as_a_cell_is():
         {"U"},
     )
     assert parse("from,to\nlatent class,X\nX,Y").nodes == ("latent class", "X", "Y")
+    assert len(parse("from,to\nU,X\ndose[t],X\nX,Y\nU [latent, pos='0,1']").directed) == 3
     assert parse('dag <- "[A][B|A]"').directed == (("A", "B"),)
 
 

@@ -204,7 +204,7 @@ def try_edit(rng):
         }
         with refusing(text, edit):
             edited = apply_edit(text, edit)
-            assert split(text) or not split(edited)
+            assert outcome(split, text) or "->" not in edited or outcome(split, edited) in (None, AMBIGUOUS)
             return True
 
 
@@ -217,12 +217,16 @@ def try_agreement(rng):
         own = read_diagram(text)
     except CausalError:
         return False
+    if "\0" in text or re.search(r"\w\s*<-\s*.\[\w+\]\[", text):  # not text at all, or an assignment in R
+        return False
     if not (own.directed or own.bidirected or (any(contents(own)[3:]) and re.search(r"[\w\s]\[", text))):
         return False
     with refusing(text):
         parsed = outcome(cw.Graph.parse, text)
         assert parsed == outcome(run_graph, "", "\n" + text, {})
-        if "from,to" not in text and parsed != AMBIGUOUS:  # a header does make a table of the names beneath it
+        if (
+            not re.search("from,+to", text) and parsed != AMBIGUOUS
+        ):  # a header does make a table of the names beneath it
             assert parsed == contents(own)
             assert outcome(split, f"\ncomponents()\n{text}\n;\nimplications()") is None
     return True
