@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 LINE_BREAK = re.compile("[\n\r\v\x85\u2028\u2029]")
 _BEFORE, _MARKED, _AFTER = 45, 40, 25  # the most characters shown of a long line
+_CYCLE = 30  # the most nodes shown of a cycle
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,5 +64,6 @@ class CycleError(CausalError):
 
     def __init__(self, cycle: Iterable[str]) -> None:
         self.cycle = tuple(cycle)
-        path = " -> ".join((*self.cycle, self.cycle[0]))
+        shown = self.cycle if len(self.cycle) <= _CYCLE else (*self.cycle[: _CYCLE - 2], "…", self.cycle[-1])
+        path = " -> ".join((*shown, self.cycle[0]))
         super().__init__(f"The arrows form a cycle: {path}. A variable cannot be its own cause.")

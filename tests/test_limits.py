@@ -94,3 +94,11 @@ def test_a_long_chain_of_latent_variables_confounds_all_their_children():
 def test_thousands_of_latent_variables_without_edges_are_read():
     graph = cw.Graph.parse(chain(10_000) + "; latent " + ", ".join(f"hidden{at}" for at in range(10_000)))
     assert len(graph.latent) == 10_000
+
+
+def test_the_millions_of_edges_of_a_projection_are_counted_and_not_listed():
+    children = [f"v{i}" for i in range(5000)]
+    graph = cw.Graph([("v0", "v1"), *(("U", child) for child in children)], latent=["U"])
+    assert "12,497,495 others" in cw.identify(graph, "P(v1 | do(v0))").steps[0].explanation
+    with pytest.raises(cw.CausalError, match="500,000 edges"):
+        graph.projection()

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
-_MOST = 6
+MOST_LISTED = 6
 
 
 def phrases(items: Sequence[T], joiner: str = " and ") -> list[T | str]:
     """The items with commas between them and `joiner` before the last. A long list is cut short."""
-    shown: list[T | str] = [*items[: _MOST - 1], f"{len(items) - _MOST + 1} others"] if items[_MOST:] else [*items]
+    shown: list[T | str] = (
+        [*items[: MOST_LISTED - 1], f"{len(items) - MOST_LISTED + 1} others"] if items[MOST_LISTED:] else [*items]
+    )
     joined = [phrase for item in shown for phrase in (", ", item)][1:]
     return [*joined[:-2], joiner, joined[-1]] if len(shown) > 1 else joined
 

@@ -11,7 +11,7 @@ from causalwidgets.derivation.words import agree, listed, phrases
 from causalwidgets.errors import CausalError
 from causalwidgets.expr.formula import Formula
 from causalwidgets.expr.nodes import SlotEvent, product
-from causalwidgets.graph.diagram import Diagram, Edge, Public
+from causalwidgets.graph.diagram import MAX_EDGES, Diagram, Edge, Public
 from causalwidgets.graph.projection import project
 from causalwidgets.identify.counterfactuals import reduce
 from causalwidgets.identify.equalities import Equalities
@@ -142,6 +142,8 @@ def projection(diagram: Diagram, hide: Names = ()) -> Derived:
     if hidden and hidden == whole.nodes:
         raise CausalError("The projection would hide every variable. Leave at least one measured.")
     graph = project(whole, ~hidden)
+    if sum(ends.bit_count() for ends in (*graph.parents, *graph.children, *graph.siblings)) > 2 * MAX_EDGES:
+        raise CausalError(f"The projection is past the limit of {MAX_EDGES:,} edges.")
     made = _restricted(diagram, graph.nodes, *graph.edges(graph.nodes))
 
     def show() -> Showing:

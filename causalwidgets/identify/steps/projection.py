@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from causalwidgets.bits import bits
-from causalwidgets.derivation.words import listed
+from causalwidgets.derivation.words import MOST_LISTED, listed
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.identify.steps.writer import Writer
 
@@ -13,12 +13,17 @@ def write_projection(writer: Writer, whole: ADMG, smaller: ADMG, reason: tuple[s
     hidden = whole.nodes ^ smaller.nodes
     if not (hidden and writer.is_new((whole, hidden))):
         return
-    added = []
+    added: list[str] = []
+    count = 0  # a hidden cause of thousands adds millions, so only the first are spelt out
     for node in bits(smaller.nodes):
-        name = whole.names[node]
-        added += [f"{name} → {child}" for child in whole.named(smaller.children[node] & ~whole.children[node])]
+        children = smaller.children[node] & ~whole.children[node]
         later = smaller.siblings[node] & ~whole.siblings[node] & -(1 << node)
-        added += [f"{name} ↔ {sibling}" for sibling in whole.named(later)]
+        for arrow, ends in (("→", children), ("↔", later)):
+            if count < MOST_LISTED:
+                added += [f"{whole.names[node]} {arrow} {end}" for end in whole.named(ends)[:MOST_LISTED]]
+            count += ends.bit_count()
+    if count > MOST_LISTED:
+        added[MOST_LISTED - 1 :] = [f"{count - MOST_LISTED + 1:,} others"]
     writer.add(
         "tian-pearl/definition-2",
         writer.subject(hidden, *reason),
