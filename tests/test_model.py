@@ -224,7 +224,8 @@ def test_a_query_in_text_has_the_value_that_brute_force_gives(rng):
         plain = question(graph, text).to_dict()
     except cw.CausalError:
         return
-    state = rng.choice(world.states(plain, free_symbols(plain)))
+    states = world.states(plain, free_symbols(plain))
+    state = rng.choice([s for s in states if all(s[a] != s[b] for a, b in plain.get("distinct", ()))])
     if not math.isnan(truth := world.evaluate(plain, state)):
         assert model_of(world).value(text, state) == pytest.approx(truth, abs=1e-12)
 

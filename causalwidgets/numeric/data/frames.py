@@ -87,7 +87,7 @@ def _own_categories(table: Table) -> Table:
         for name, stored in native.dtypes.items()
         if isinstance(stored, pd.ArrowDtype) and table.collect_schema()[name] == nw.Categorical
     }
-    return nw.from_native(native.astype(decoded).astype(dict.fromkeys(decoded, "category"))) if decoded else table
+    return _open(native.astype(decoded).astype(dict.fromkeys(decoded, "category")), "The data") if decoded else table
 
 
 class Frames(Mapping[Source, Frame]):
