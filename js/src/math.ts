@@ -66,15 +66,16 @@ function later(element: HTMLElement, lines: number, typeset: () => void): void {
   watcher.observe(element);
 }
 
-/** Measures a typeset equation once, in ems. From that the style sheet shrinks it to suit any width. */
+/** Once an equation overflows, measures it in ems. From that the style sheet shrinks it to suit any width. */
 function measure(element: HTMLElement, content: HTMLElement): void {
-  const watcher = new ResizeObserver(([entry]) => {
-    if (!entry?.contentRect.width) return;
-    watcher.disconnect();
+  const watcher = new ResizeObserver(() => {
     void document.fonts.ready.then(() => {
+      if (element.scrollWidth <= element.clientWidth) return;
+      watcher.disconnect();
       const parts = [...content.querySelectorAll<HTMLElement>('.katex-html > *')];
       const width = parts.reduce((sum, part) => sum + part.offsetWidth, 0);
       if (width) content.style.setProperty('--cw-ems', String(width / parseFloat(getComputedStyle(content).fontSize)));
+      content.classList.add('cw-fitted');
     });
   });
   watcher.observe(element);
@@ -90,7 +91,6 @@ export function equation(tex: string): HTMLElement {
   });
   const typeset = () => {
     const content = math(tex, true);
-    content.classList.add('cw-fitted');
     element.replaceChildren(content);
     measure(element, content);
   };

@@ -17,6 +17,7 @@ Prescriber -> "Statin use" -> "Myocardial infarction"
 }
 ATE("Statin use" -> "Myocardial infarction")"""
 PROJECTED = "%%identify\nX <- U -> Y; X -> Y; latent U\nprojection()\nP(Y | do(X))"
+FITS = "it => it.scrollWidth <= it.clientWidth"
 SLOW = """import time, causalwidgets as cw
 estimate = cw.Result.estimate
 cw.Result.estimate = lambda *given: (time.sleep(1.5), estimate(*given))[1]"""
@@ -33,15 +34,13 @@ def notebook(lab):
 
 def test_a_wide_formula_is_broken_to_fit(notebook):
     formula = notebook.card(1).element.locator(".cw-header .cw-equation")
-    notebook.page.wait_for_function(
-        "it => it.scrollWidth <= it.clientWidth", arg=formula.element_handle(), timeout=5000
-    )
+    notebook.page.wait_for_function(FITS, arg=formula.element_handle(), timeout=5000)
 
 
 def test_a_formula_that_cannot_be_broken_shrinks(notebook):
     formula = notebook.card(1).element.locator(".cw-header .cw-equation")
     formula.evaluate("it => { it.style.width = '560px' }")
-    assert formula.evaluate("it => it.scrollWidth <= it.clientWidth")
+    notebook.page.wait_for_function(FITS, arg=formula.element_handle(), timeout=5000)
     formula.evaluate("it => { it.style.width = '' }")
 
 
