@@ -11,7 +11,7 @@ from causalwidgets.syntax.cell import read_diagram
 CALL = re.compile(
     r"""\s*(?:[\w.]+\s*(?:<-|=)\s*)?(?:dagitty::)?dagitty\s*\(\s*(["'])((?:(?!\1)[^\\]|\\.)*+)\1\s*\)""", re.DOTALL
 )
-_ADJUSTED = re.compile(r"[\[,]\s*adjusted\s*[,\]]")
+ADJUSTED = re.compile(r"[\[,]\s*adjusted\s*[,\]]")
 
 
 def recognises(text: str) -> bool:
@@ -24,7 +24,7 @@ def read(text: str) -> Diagram:
         text = "\n" * text.count("\n", 0, call.start(2)) + model + "\n" * text.count("\n", call.end(2), call.end())
         text += call.string[call.end() :]
     diagram = read_diagram(text)
-    if _ADJUSTED.search(text):
+    if ADJUSTED.search(text):
         note_adjusted()
     return diagram
 

@@ -202,7 +202,7 @@ _EFFECTS = (
         "TV",
         "effects/tv",
         lambda c: _against_seen(c, Term(c.outcome), -1),
-        "{y} among those with {x} = {new}, minus that among those with {x} = {old}, split as DE - IE - SE",
+        "{y} among those with {x} = {new}, minus that among those with {x} = {old}, split as DE minus IE minus SE",
         "mediators",
         ("DE", "IE", "SE"),
     ),

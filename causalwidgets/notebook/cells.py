@@ -118,7 +118,7 @@ def _pasted(text: str, note: Note | None) -> tuple[Diagram, str] | None:
     """As `split`, with a note of whatever in the text has no effect."""
     with noting(note):
         pasted = split(text)
-        if not pasted and dagitty._ADJUSTED.search(text):
+        if not pasted and dagitty.ADJUSTED.search(text):
             dagitty.note_adjusted()
     return pasted
 

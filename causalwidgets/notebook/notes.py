@@ -24,5 +24,6 @@ def noting(note: Note | None) -> Iterator[None]:
 
 
 def note_bundle(message: str) -> dict[str, str]:
-    html = f'<p class="tex2jax_ignore mathjax_ignore" style="margin: 0; opacity: 0.7; font-size: 90%">{html_text(message)}</p>'
+    style = "margin: 0; opacity: 0.7; font-size: 90%"
+    html = f'<p class="tex2jax_ignore mathjax_ignore" style="{style}">{html_text(message)}</p>'
     return {"text/html": html, "text/plain": message}

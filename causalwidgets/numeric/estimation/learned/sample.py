@@ -70,9 +70,6 @@ class Sample:
         """A continuous column is refused."""
         return self.rows.discrete(variable).levels
 
-    def is_discrete(self, variable: str) -> bool:
-        return variable in self.rows.coded
-
     def indicator(self, variable: str, label: Label) -> Array:
         """Which rows have this level. A continuous column is refused."""
         return self.where({variable: label})
