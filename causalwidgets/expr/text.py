@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from causalwidgets.expr.nodes import Leaf, Node
@@ -26,6 +27,11 @@ def name_text(name: str) -> str:
     """A name as a cell takes it: quoted where it has spaces or punctuation."""
     stem = name.rstrip("'") or name
     return name if _BARE.fullmatch(stem) else _quoted(stem) + name[len(stem) :]
+
+
+def source_text(names: Sequence[str], spell: Callable[[str], str] = name_text) -> str:
+    """The source that sets these variables, as a cell takes it."""
+    return f"do({', '.join(map(spell, names))})" if names else "observations"
 
 
 def constant_text(constant: Constant) -> str:

@@ -10,7 +10,7 @@ from narwhals.dependencies import is_into_dataframe
 
 from causalwidgets.derivation.words import listed
 from causalwidgets.errors import CausalError
-from causalwidgets.expr.text import name_text
+from causalwidgets.expr.text import source_text
 from causalwidgets.identify.answer import Answer
 
 _MOST_COLUMNS = 200  # that a menu offers for counts
@@ -51,4 +51,4 @@ def _sources(answer: Answer) -> list[str]:
     if answer.sources.every:  # no menu can list them all
         experiments += [(), tuple(name for name, role in answer.roles.items() if role == "treatment")]
     distinct = {frozenset(names): names for names in experiments}.values()
-    return [f"do({', '.join(map(name_text, names))})" if names else "observations" for names in distinct]
+    return list(map(source_text, distinct))

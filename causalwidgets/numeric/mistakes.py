@@ -9,7 +9,7 @@ from causalwidgets.expr.plain import Plain
 from causalwidgets.graph.admg import ADMG
 from causalwidgets.graph.paths import Path, open_path
 from causalwidgets.identify.answer import Answer
-from causalwidgets.numeric.tensors import free_symbols
+from causalwidgets.numeric.tensors import free_symbols, subjects_of
 from causalwidgets.query import Quantity
 from causalwidgets.syntax.factors import events_of
 from causalwidgets.syntax.formulas import Typed
@@ -55,14 +55,14 @@ def bad_adjustment(answer: Answer, plain: Plain) -> str | None:
     if effect is None or effects or any(node["op"] in ("ratio", "counterfactual", "expectation") for node in nodes):
         return None
     factors = [node for node in nodes if node["op"] in ("p", "mean")]
-    responses = [node for node in factors if _subjects(node) == effect.outcomes]
+    responses = [node for node in factors if subjects_of(node) == effect.outcomes]
     weights = [node for node in factors if node not in responses]
     conditions = {frozenset(node["given"]) for node in responses}
     if len(conditions) != 1 or any(node["do"] for node in factors):
         return None
     given = conditions.pop()
     adjusted = given - effect.treatments - effect.strata
-    weighted = [name for node in weights for name in _subjects(node)]
+    weighted = [name for node in weights for name in subjects_of(node)]
     summed = {plain["symbols"][index] for node in nodes for index in node.get("over", ())}
     graph = answer.diagram.whole
     if not (effect.strata <= given and {*weighted} <= adjusted == summed - effect.outcomes):
@@ -83,7 +83,7 @@ def bad_adjustment(answer: Answer, plain: Plain) -> str | None:
 
 def _tilted(graph: ADMG, effect: _Effect, tilted: list[Plain], weights: int) -> str | None:
     """Weights that are conditional on a treatment. For a mediator that may be as it should be."""
-    subjects, given = _subjects(tilted[0]), frozenset(tilted[0]["given"])
+    subjects, given = subjects_of(tilted[0]), frozenset(tilted[0]["given"])
     start = f"It weights {_names(sorted(subjects))} conditionally on {_names(sorted(given & effect.treatments))}"
     if weights == 1 and given == effect.treatments | effect.strata:
         return f"{start}, so the sum collapses and adjusts for nothing."
@@ -100,10 +100,6 @@ def _chained(graph: ADMG, effect: _Effect, mediators: frozenset[str]) -> str | N
             f"It takes conditioning on {names} for setting {names}, but the back-door path {path.spelt(shown)} is open."
         )
     return None
-
-
-def _subjects(node: Plain) -> frozenset[str]:
-    return frozenset(node["of"] if node["op"] == "p" else [node["variable"]])
 
 
 def _effect(quantity: Quantity) -> _Effect | None:

@@ -7,6 +7,7 @@ from causalwidgets.expr.plain import Plain
 from causalwidgets.identify.answer import Answer
 from causalwidgets.numeric.compare import disagreement
 from causalwidgets.numeric.dice import spelt
+from causalwidgets.numeric.tensors import subjects_of
 from causalwidgets.syntax.names import shown
 
 _TRIES = 12
@@ -21,20 +22,16 @@ def wrong_term(answer: Answer, question: Plain, plain: Plain) -> str | None:
         (place, node, model)
         for place, node in enumerate(plain["nodes"])
         for model in ours["nodes"]
-        if _subjects(node) and _subjects(node) == _subjects(model) and _conditions(node) != _conditions(model)
+        if subjects_of(node) and subjects_of(node) == subjects_of(model) and _conditions(node) != _conditions(model)
     ]
     for place, node, model in pairs[:_TRIES]:
         nodes = list(plain["nodes"])
         nodes[place] = node | {"given": model["given"], "do": model["do"]}
         mended = plain | {"nodes": nodes, "symbols": ours["symbols"] | plain["symbols"]}
         if disagreement(answer.diagram, question, mended) is None:
-            names = listed([shown(name) for name in sorted(_subjects(node))])
+            names = listed([shown(name) for name in sorted(subjects_of(node))])
             return f"Its term for {names} is {_conditions(node)}, and must be {_conditions(model)}. The rest is right."
     return None
-
-
-def _subjects(node: Plain) -> frozenset[str]:
-    return frozenset(node["of"] if node["op"] == "p" else [node["variable"]] if node["op"] == "mean" else ())
 
 
 def _conditions(node: Plain) -> str:

@@ -102,6 +102,11 @@ def same(rows: Sequence[Label], columns: Sequence[Label]) -> Array:
     return np.array([[int(a == b) for b in columns] for a in rows])
 
 
+def subjects_of(node: Plain) -> frozenset[str]:
+    """The variables whose distribution or mean a p or mean node gives. Other nodes have none."""
+    return frozenset(node["of"] if node["op"] == "p" else [node["variable"]] if node["op"] == "mean" else ())
+
+
 def mentions(node: Plain) -> Iterator[tuple[str | None, str | Plain | None]]:
     """The variables and values that a node names, as pairs. Either is None where the node gives only the other."""
     pending: list[tuple[str | None, Any]] = [(None, item) for item in node.get("values", ())]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import permutations, product
 
 from causalwidgets.errors import CausalError
-from causalwidgets.expr.text import constant_text, name_text
+from causalwidgets.expr.text import constant_text, name_text, source_text
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.answer import Answer
 from causalwidgets.query import Event, Probability, Quantity, Query, Sources
@@ -40,7 +40,7 @@ def _statements(diagram: Diagram) -> str:
 
 
 def sources_text(sources: Sources) -> str:
-    listed = [f"do({', '.join(map(name_text, names))})" if names else "observations" for names in sources.experiments]
+    listed = list(map(source_text, sources.experiments))
     return ", ".join([each for each in listed if each != "observations"] + ["do(*)"] if sources.every else listed)
 
 

@@ -18,23 +18,6 @@ OUTPUTS = {
 }
 
 
-@pytest.fixture(scope="module")
-def notebook(lab):
-    with lab.show(*OUTPUTS.values()) as opened:
-        yield opened
-        assert opened.errors == []
-
-
-@pytest.fixture
-def card(notebook):
-    def find(name):
-        found = notebook.card(list(OUTPUTS).index(name))
-        found.element.evaluate("card => card.scrollIntoView({block: 'center'})")
-        return found
-
-    return find
-
-
 def centre(element):
     box = element.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

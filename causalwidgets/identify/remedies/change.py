@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from causalwidgets.derivation.words import agree, listed
-from causalwidgets.expr.text import name_text
+from causalwidgets.expr.text import name_text, source_text
 from causalwidgets.graph.diagram import Diagram
 from causalwidgets.identify.remedies.remedy import Kind, Link
 from causalwidgets.query import Sources
@@ -69,17 +69,13 @@ class Change(NamedTuple):
         if len(experiments) == 1:
             clauses.append(f"run an experiment on {_names(experiments[0])}{' together' * (len(experiments[0]) > 1)}")
         elif experiments:
-            clauses.append(f"run the experiments {listed([_source(names) for names in experiments])}")
+            clauses.append(f"run the experiments {listed([source_text(names) for names in experiments])}")
         sentence = listed(clauses) + ", which assumes away an effect that the query asks about" * vanishes
         return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def sources_text(sources: Sources) -> str:
-    return "do(*)" if sources.every else ", ".join(map(_source, sources.experiments))
-
-
-def _source(names: Sequence[str]) -> str:
-    return f"do({', '.join(map(name_text, names))})" if names else "observations"
+    return "do(*)" if sources.every else ", ".join(map(source_text, sources.experiments))
 
 
 def _names(names: Sequence[str]) -> str:

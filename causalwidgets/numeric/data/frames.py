@@ -14,6 +14,7 @@ from narwhals.exceptions import DuplicateError
 
 from causalwidgets.derivation.words import listed
 from causalwidgets.errors import CausalError
+from causalwidgets.expr import text
 from causalwidgets.identify.answer import Answer
 from causalwidgets.syntax.cell import read_sources
 from causalwidgets.syntax.names import nearest, shown
@@ -25,12 +26,12 @@ _LISTED = 12
 
 
 def source_text(source: Source) -> str:
-    """A source as a cell takes it.
+    """A source in a message, with long names cut short.
 
     >>> source_text(()), source_text(("Z", "W"))
     ('observations', 'do(Z, W)')
     """
-    return f"do({', '.join(map(shown, source))})" if source else "observations"
+    return text.source_text(source, shown)
 
 
 def some(items: Sequence[str]) -> str:
